@@ -1,0 +1,1 @@
+"""The part that runs on CPython: API, search, scoring, storage, import and commands."""

@@ -1,0 +1,1 @@
+"""Postings, and the readers that find them in files."""

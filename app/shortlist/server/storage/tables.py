@@ -1,0 +1,136 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+# Named values that every process must agree on.
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# Kept narrow, so that filters and ranking never page through descriptions.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("reference", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("employer", Text, nullable=False, index=True),
+    Column("location", Text, nullable=False),
+    Column("remote", Boolean, nullable=False),
+    Column("category", Text, nullable=False),
+    Column("employment_type", Text, nullable=False),
+    Column("pay_min", Double),
+    Column("pay_max", Double),
+    Column("pay_period", Text),
+    Column("currency", Text, nullable=False),
+    Column("annual_min", Double),
+    Column("annual_max", Double),
+    Column("posted", Date),
+    Column("closes", Date),
+    Column("withdrawn", Boolean, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("sample", Boolean, nullable=False),
+    Column("digest", Text, nullable=False),
+)
+
+job_texts = Table(
+    "job_texts",
+    metadata,
+    Column("number", ForeignKey("jobs.number"), primary_key=True, autoincrement=False),
+    Column("description", Text, nullable=False),
+    Column("qualifications", Text, nullable=False),
+    Column("preferred", Text, nullable=False),
+    Column("instructions", Text, nullable=False),
+)
+
+# What the match model made of a job, kept from the first time that it was needed.
+job_embeddings = Table(
+    "job_embeddings",
+    metadata,
+    Column("job", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("embedding", LargeBinary, nullable=False),
+)
+
+# A visitor has a row only once there is something to say about them.
+visitors = Table(
+    "visitors",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("resume", Text),
+    Column("resume_key", Text, index=True),
+    Column("retired", Boolean, nullable=False),
+)
+
+# Every report ever applied. The key is what makes a second delivery harmless.
+reports = Table(
+    "reports",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("job", Text, nullable=False),
+    Column("value", Text),
+    Column("at", BigInteger, nullable=False),
+    Column("received", Double, nullable=False, index=True),
+    Index("ix_reports_job", "job", "kind"),
+)
+
+# The winning report for each visitor, job and kind of choice (a vote, or the Applied mark).
+choices = Table(
+    "choices",
+    metadata,
+    Column("visitor", Text, primary_key=True),
+    Column("job", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("value", Text),
+    Column("at", BigInteger, nullable=False),
+    Column("report", Text, nullable=False),
+    Index("ix_choices_job", "job"),
+)
+
+scores = Table(
+    "scores",
+    metadata,
+    Column("resume_key", Text, primary_key=True),
+    Column("job", Text, primary_key=True, index=True),
+    Column("state", Text, nullable=False),
+    Column("score", Integer),
+    Column("breakdown", JSON(none_as_null=True)),
+    Column("asker", Text),
+    Column("asked", Double, nullable=False),
+    Column("turn", Double, nullable=False),
+    Column("worker", Text),
+    Column("lease", Double, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Index("ix_scores_turn", "state", "turn"),
+)
+
+# SQLite's stand-in for LISTEN/NOTIFY: the last few minutes of announcements.
+announcements = Table(
+    "announcements",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("message", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
