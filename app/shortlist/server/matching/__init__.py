@@ -1,0 +1,1 @@
+"""The match score: how closely a résumé reads like what a job asks for."""
