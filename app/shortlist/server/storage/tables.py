@@ -34,7 +34,7 @@ jobs = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("reference", Text, nullable=False),
     Column("title", Text, nullable=False),
-    Column("employer", Text, nullable=False, index=True),
+    Column("employer", Text, nullable=False),
     Column("location", Text, nullable=False),
     Column("remote", Boolean, nullable=False),
     Column("category", Text, nullable=False),
@@ -45,12 +45,18 @@ jobs = Table(
     Column("currency", Text, nullable=False),
     Column("annual_min", Double),
     Column("annual_max", Double),
-    Column("posted", Date),
+    Column("posted", Date, index=True),
     Column("closes", Date),
     Column("withdrawn", Boolean, nullable=False),
     Column("url", Text, nullable=False),
     Column("sample", Boolean, nullable=False),
     Column("digest", Text, nullable=False),
+    # Of the description and qualifications alone; empty where there are none.
+    Column("text_digest", Text, nullable=False),
+    # Without case or accents, which the two databases would fold differently.
+    Column("employer_key", Text, nullable=False),
+    Column("location_key", Text, nullable=False),
+    Index("ix_jobs_employer", "employer_key", "posted"),
 )
 
 job_texts = Table(
@@ -61,6 +67,14 @@ job_texts = Table(
     Column("qualifications", Text, nullable=False),
     Column("preferred", Text, nullable=False),
     Column("instructions", Text, nullable=False),
+)
+
+# What a listed job can be found by, with spaces between. See catalogue/index.py for its index.
+job_terms = Table(
+    "job_terms",
+    metadata,
+    Column("number", ForeignKey("jobs.number"), primary_key=True, autoincrement=False),
+    Column("terms", Text, nullable=False),
 )
 
 # What the match model made of a job, kept from the first time that it was needed.

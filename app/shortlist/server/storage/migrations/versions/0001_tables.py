@@ -62,10 +62,14 @@ def upgrade() -> None:
         sa.Column("url", sa.Text(), nullable=False),
         sa.Column("sample", sa.Boolean(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("text_digest", sa.Text(), nullable=False),
+        sa.Column("employer_key", sa.Text(), nullable=False),
+        sa.Column("location_key", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("number"),
         sa.UniqueConstraint("id"),
     )
-    op.create_index(op.f("ix_jobs_employer"), "jobs", ["employer"], unique=False)
+    op.create_index("ix_jobs_employer", "jobs", ["employer_key", "posted"], unique=False)
+    op.create_index(op.f("ix_jobs_posted"), "jobs", ["posted"], unique=False)
     op.create_table(
         "reports",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -112,9 +116,36 @@ def upgrade() -> None:
         sa.Column("qualifications", sa.Text(), nullable=False),
         sa.Column("preferred", sa.Text(), nullable=False),
         sa.Column("instructions", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["number"],
-            ["jobs.number"],
-        ),
+        sa.ForeignKeyConstraint(["number"], ["jobs.number"]),
         sa.PrimaryKeyConstraint("number"),
     )
+    op.create_table(
+        "job_terms",
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["number"], ["jobs.number"]),
+        sa.PrimaryKeyConstraint("number"),
+    )
+    create_full_text_index()
+
+
+def create_full_text_index() -> None:
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute(
+            """
+            CREATE VIRTUAL TABLE job_index USING fts5(
+                terms, content=job_terms, content_rowid=number, detail=none, columnsize=0,
+                tokenize="ascii tokenchars '+#._'"
+            )
+            """
+        )
+    else:
+        # The cost tells the planner that splitting every row is far slower than the index.
+        op.execute(
+            """
+            CREATE FUNCTION split_terms(terms text) RETURNS text[]
+            LANGUAGE plpgsql IMMUTABLE COST 500
+            AS $$ BEGIN RETURN string_to_array(terms, ' '); END $$
+            """
+        )
+        op.execute("CREATE INDEX job_index ON job_terms USING gin (split_terms(terms))")

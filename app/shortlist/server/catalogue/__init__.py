@@ -1,0 +1,1 @@
+"""The catalogue of jobs: importing postings, and finding them again."""

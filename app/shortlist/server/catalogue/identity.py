@@ -1,0 +1,161 @@
+"""Telling which stored job a posting is a new version of, if any.
+
+A reference alone proves little, since unrelated files all count 1, 2, 3, and many files have none.
+So postings are compared by title, employer, text and link as well. A wrong match overwrites a job
+and hands its votes to another, while a missed one only lists it twice: in doubt, a job is new.
+"""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Sequence
+from dataclasses import fields
+from difflib import SequenceMatcher
+from itertools import count, islice
+from typing import NamedTuple, Self
+
+from shortlist.server.catalogue.jobs import SAFE_ID
+from shortlist.server.catalogue.terms import fold, terms
+from shortlist.server.postings.posting import Posting
+
+# Lookalikes compared with one posting, so that a file full of them takes linear time.
+CANDIDATES = 10
+
+
+class Outline(NamedTuple):
+    """Enough of a posting to recognise it by, named as in the jobs table."""
+
+    reference: str
+    title: str
+    employer: str
+    location: str
+    url: str
+    text_digest: str
+    digest: str
+
+    @classmethod
+    def of(cls, posting: Posting) -> Self:
+        texts = posting.description, posting.qualifications, posting.preferred
+        text_digest = _digest(*texts) if any(texts) else ""
+        rest = [getattr(posting, name) for name in _SHORT_FIELDS]
+        return cls(
+            posting.reference,
+            posting.title,
+            posting.employer,
+            posting.location,
+            posting.url,
+            text_digest,
+            _digest(text_digest, *rest),
+        )
+
+
+_SHORT_FIELDS = [
+    field.name
+    for field in fields(Posting)
+    if field.name not in {"description", "qualifications", "preferred"}
+]
+
+
+class Repeats:
+    """The jobs that one file has given so far."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Hashable, list[Outline]] = defaultdict(list)
+
+    def is_new(self, outline: Outline) -> bool:
+        """Note the posting, unless it repeats one. A merged file may use a reference twice."""
+        earlier = self._seen[outline.reference or outline.digest]
+        if any(
+            fold(outline.employer) == fold(other.employer) or _agreement(outline, other) > 1
+            for other in earlier[-CANDIDATES:]
+        ):
+            return False
+        earlier.append(outline)
+        return True
+
+
+def recognise(postings: Sequence[Outline], stored: dict[str, Outline]) -> list[str | None]:
+    """For each posting, the id of the stored job that it is. No job is named twice."""
+    ids: list[str | None] = [None] * len(postings)
+    unclaimed = dict(stored)
+
+    def pair(key: Callable[[Outline], Hashable], same: Callable[[Outline, Outline], bool]) -> None:
+        groups: dict[Hashable, dict[str, Outline]] = defaultdict(dict)
+        for id, job in unclaimed.items():
+            groups[key(job)][id] = job
+        for position, posting in enumerate(postings):
+            if ids[position] or not key(posting):
+                continue
+            group = groups.get(key(posting), {})
+            for id, job in islice(group.items(), CANDIDATES):
+                if same(posting, job):
+                    ids[position] = id
+                    del group[id], unclaimed[id]
+                    break
+
+    pair(lambda job: job.digest, lambda *_: True)
+    pair(lambda job: job.reference, lambda new, old: _agreement(new, old) > 1)
+
+    # Where most shared references have led to the same job, the file is the source of the rest.
+    references = {job.reference for job in stored.values()} - {""}
+    shared = [id for id, new in zip(ids, postings, strict=True) if new.reference in references]
+    familiar = 2 * sum(map(bool, shared)) >= len(shared)
+    pair(lambda job: job.reference, _revised if familiar else _corrected)
+
+    pair(lambda job: job.url and (job.url, job.title, job.location), _same_unreferenced)
+    pair(lambda job: job.text_digest and (job.text_digest, job.location), _same_unreferenced)
+    pair(lambda job: job.url, _same_unreferenced)
+    pair(lambda job: (job.title, job.employer, job.location), _same_unreferenced)
+    return ids
+
+
+def new_id(outline: Outline, taken: Container[str]) -> str:
+    """The reference if it is safe and free, or else an id made from the posting."""
+    if SAFE_ID.fullmatch(outline.reference) and outline.reference not in taken:
+        return outline.reference
+    return next(id for turn in count() if (id := _digest(outline.digest, turn)[:12]) not in taken)
+
+
+def _agreement(new: Outline, old: Outline) -> int:
+    """How many of title, employer, text and link point to one job."""
+    title = _alike(new.title, old.title)
+    employer = _alike(new.employer, old.employer) if new.employer and old.employer else title
+    return title + employer + _same(new.text_digest, old.text_digest) + _same(new.url, old.url)
+
+
+def _revised(new: Outline, old: Outline) -> bool:
+    return _agreement(new, old) > 0 or new.employer == old.employer
+
+
+def _corrected(new: Outline, old: Outline) -> bool:
+    """The same employer's reference, and too long to be a row number."""
+    return _same(new.employer, old.employer) and bool(re.search(r"[1-9]\w{4}", new.reference))
+
+
+def _same_unreferenced(new: Outline, old: Outline) -> bool:
+    if new.reference and old.reference:
+        return False
+    same_text = _same(new.text_digest, old.text_digest)
+    if new.url and old.url and new.url != old.url:
+        return same_text and new.title == old.title
+    return (same_text and _same(new.url, old.url)) or (
+        _alike(new.title, old.title) and _agreement(new, old) > 1
+    )
+
+
+def _same(one: str, other: str) -> bool:
+    return bool(one) and one == other
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether two names differ only by added words or a slip of spelling."""
+    if one == other:
+        return True
+    fewer, more = sorted((set(terms(one)), set(terms(other))), key=len)
+    if fewer and fewer <= more:
+        return True
+    return SequenceMatcher(None, fold(one)[:200], fold(other)[:200]).ratio() >= 0.8
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256("\0".join(map(str, values)).encode()).hexdigest()[:24]

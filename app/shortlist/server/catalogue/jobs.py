@@ -1,0 +1,70 @@
+"""Reading jobs by id, and the edition that tells a cache when any has changed."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from dataclasses import fields
+
+from sqlalchemy import Connection, RowMapping, bindparam, func, or_, select
+
+from shortlist.server.postings.posting import Posting
+from shortlist.server.storage.database import upsert
+from shortlist.server.storage.tables import facts, job_texts, jobs
+
+# Needs no escape in a path or in a list with commas, and is never "." or "..".
+SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+# Samples that real jobs have displaced stay only for those who voted on them.
+LISTED = ~(jobs.c.sample & jobs.c.withdrawn)
+OPEN = ~jobs.c.withdrawn & or_(jobs.c.closes.is_(None), jobs.c.closes >= bindparam("today"))
+NEWEST_FIRST = (jobs.c.posted.desc().nulls_last(), jobs.c.number.desc())
+
+_JOB = select(jobs).where(jobs.c.id == bindparam("id"))
+_JOBS = select(jobs).where(jobs.c.id.in_(bindparam("ids", expanding=True)))
+_TEXTS = select(job_texts).where(job_texts.c.number == bindparam("number"))
+_POSTING = (
+    select(*({**jobs.c, **job_texts.c}[field.name] for field in fields(Posting)))
+    .join_from(jobs, job_texts)
+    .where(jobs.c.id == bindparam("id"))
+)
+_COUNT = select(func.count()).select_from(jobs).where(LISTED)
+_EDITION = select(facts.c.value).where(facts.c.name == "catalogue")
+
+
+def job(connection: Connection, id: str) -> RowMapping | None:
+    if not SAFE_ID.fullmatch(id):
+        return None
+    return connection.execute(_JOB, {"id": id}).mappings().first()
+
+
+def jobs_by_id(connection: Connection, ids: Iterable[str]) -> dict[str, RowMapping]:
+    """Those of the jobs that exist."""
+    rows = connection.execute(_JOBS, {"ids": list(filter(SAFE_ID.fullmatch, ids))}).mappings()
+    return {row["id"]: row for row in rows}
+
+
+def texts(connection: Connection, number: int) -> RowMapping:
+    return connection.execute(_TEXTS, {"number": number}).mappings().one()
+
+
+def posting(connection: Connection, id: str) -> Posting | None:
+    if not SAFE_ID.fullmatch(id):
+        return None
+    row = connection.execute(_POSTING, {"id": id}).mappings().first()
+    return Posting(**row) if row else None
+
+
+def count(connection: Connection) -> int:
+    """How many jobs an empty search finds."""
+    return connection.execute(_COUNT).scalar_one()
+
+
+def edition(connection: Connection) -> str:
+    """A value that changes whenever any job does. It is empty until there has been one."""
+    return connection.scalar(_EDITION) or ""
+
+
+def start_edition(connection: Connection) -> None:
+    value = {"value": secrets.token_hex(8)}
+    statement = upsert(connection, facts).values(name="catalogue", **value)
+    connection.execute(statement.on_conflict_do_update(index_elements=["name"], set_=value))

@@ -1,0 +1,34 @@
+"""Fixtures for every kind of test."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from shortlist.server.storage.database import Database
+from tests import postgres
+
+
+@pytest.fixture
+def database_url():
+    """An empty PostgreSQL database if there is a test server, or else None, meaning SQLite."""
+    if server_url := os.environ.get(postgres.VARIABLE):
+        with postgres.fresh_database(server_url) as url:
+            yield url
+    else:
+        yield None
+
+
+@pytest.fixture
+def database(tmp_path, database_url):
+    with closing(Database(tmp_path / "data", database_url)) as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data in ../shared/data is absent")
+    return folder
