@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run setup test test-postgres bench dist chromium
+
+run: setup
+	$(BIN)/python serve.py
+
+setup: .venv/.installed node_modules/.package-lock.json .venv/.model
+	@$(BIN)/python -m shortlist.bundler
+
+test: setup chromium
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+test-postgres: setup
+	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/api
+
+bench: setup chromium
+	$(BIN)/python -m bench
+
+dist: .venv/.installed node_modules/.package-lock.json
+	$(BIN)/python -m build --wheel --outdir dist .
+	$(BIN)/python -m build --wheel --outdir dist wheels/fewer
+
+chromium: .venv/.installed
+	@$(BIN)/python -m tests.chromium
+
+# Each step below leaves a file that says it is done, so only the first run needs the internet.
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || \
+		{ echo "Shortlist needs Python 3.11 or newer. Install it, or name it: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | node_modules/.package-lock.json $(BIN)/pip
+	$(BIN)/python -m pip install --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	@node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null || \
+		{ echo "Shortlist needs Node.js 20 or newer, with npm, to build its pages. Install it and try again."; exit 1; }
+	npm ci --progress
+
+# Search works without the model, so a failed download stops nothing and is tried again next time.
+.venv/.model: | .venv/.installed
+	-$(BIN)/python -m shortlist.server.matching.model && touch $@

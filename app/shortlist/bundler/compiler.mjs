@@ -1,0 +1,18 @@
+// Calls one function of compiler.py in Pyodide: the request on stdin, the zip on stdout.
+import { readFileSync } from "node:fs";
+import { json } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
+
+const { loadPyodide } = await import(pathToFileURL(`${process.argv[2]}/pyodide.mjs`));
+const request = await json(process.stdin);
+
+// A fixed hash seed makes the same sources give the same bytes, and so the same URLs.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" }, stdout: console.error });
+try {
+  await pyodide.runPythonAsync(readFileSync(new URL("compiler.py", import.meta.url), "utf8"));
+  const zip = pyodide.globals.get(request.function)(pyodide.toPy(request.argument));
+  process.stdout.write(zip.toJs());
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

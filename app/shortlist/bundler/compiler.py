@@ -1,0 +1,90 @@
+"""Runs inside Pyodide, and makes zips of its bytecode.
+
+The standard library is cut by watching, not by a list: import what the pages import, go through
+what the interpreter loads only on demand, and keep the modules that are then in memory. Whatever
+this file imports is kept too, so it uses only what Pyodide needs for itself.
+"""
+
+import ast
+import codecs
+import contextlib
+import importlib
+import importlib.util
+import io
+import logging
+import marshal
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
+from zipfile import ZipFile, ZipInfo
+
+UNCHECKED = b"\x01" + bytes(11)  # The rest of a .pyc header that is tied to no source (PEP 552).
+
+# Their imports serve `python -m module`, which a page never runs.
+ENTRY_POINTS = {"main", "_main", "test", "_test"}
+
+
+def application(sources: dict[str, str]) -> bytes:
+    return _zip({name: _bytecode(name, text, optimize=0) for name, text in sources.items()})
+
+
+def standard_library(wanted: list[str]) -> bytes:
+    archive = next(entry for entry in sys.path if entry.endswith(".zip"))
+    with ZipFile(archive) as library:
+        for name in wanted:
+            importlib.import_module(name)
+        for name in wanted:
+            source = library.read(_file(name).removeprefix(archive + "/"))
+            for deferred in _deferred_imports(ast.parse(source)):
+                with contextlib.suppress(ImportError):  # It is for another platform.
+                    importlib.import_module(deferred)
+        _rehearse()
+
+        loaded = {_file(name).removeprefix(archive + "/") for name in list(sys.modules)}
+        kept = loaded.intersection(library.namelist())
+        return _zip({name: _bytecode(name, library.read(name), optimize=2) for name in kept})
+
+
+def _file(module: str) -> str:
+    return getattr(sys.modules[module], "__file__", None) or ""
+
+
+def _deferred_imports(module: ast.Module) -> Iterator[str]:
+    """What a module imports only once one of its functions is called."""
+    for function in ast.walk(module):
+        if isinstance(function, ast.FunctionDef) and function.name not in ENTRY_POINTS:
+            for node in ast.walk(function):
+                if isinstance(node, ast.Import):
+                    yield from (alias.name for alias in node.names)
+                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                    yield node.module
+
+
+def _rehearse() -> None:
+    """Do the things that load modules with no import statement in sight."""
+    importlib.import_module("pathlib")  # PyScript installs itself with it.
+    for encoding in ("ascii", "cp437", "latin-1", "unicode-escape", "utf-16", "utf-16-le"):
+        codecs.lookup(encoding)
+    with contextlib.redirect_stderr(io.StringIO()):
+        warnings.warn("a warning", stacklevel=1)
+        for mistake in ("é.x", "str.uper", "import absent", "fro x in y: pass", "_zip(None)"):
+            try:
+                exec(mistake)
+            except Exception:
+                traceback.print_exc()
+                logging.exception("an error in a task")
+
+
+def _bytecode(name: str, source: str | bytes, optimize: int) -> bytes:
+    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+    return importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
+
+
+def _zip(modules: dict[str, bytes]) -> bytes:
+    """Uncompressed: Brotli does better on the whole, and an import need not inflate anything."""
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name in sorted(modules):
+            archive.writestr(ZipInfo(name + "c"), modules[name])
+    return buffer.getvalue()

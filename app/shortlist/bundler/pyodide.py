@@ -1,0 +1,53 @@
+"""Pyodide with its standard library cut down, and the app compiled for it.
+
+Bytecode belongs to one version of Python, so Pyodide compiles its own, under Node.
+"""
+
+import json
+import logging
+import subprocess
+from pathlib import Path
+from zipfile import ZipFile
+
+from shortlist.bundler.sources import imports, read
+from shortlist.bundler.store import Files, Store
+
+HERE = Path(__file__).parent
+
+log = logging.getLogger(__name__)
+
+
+def interpreter(store: Store, node_modules: Path, sources: Files) -> Files:
+    package = node_modules / "pyodide"
+    pyscript = read(node_modules / "@pyscript/core/src/stdlib", "pyscript/*.py")
+    wanted = sorted(imports({**sources, **pyscript}) & _standard_modules(package))
+    lock = json.loads((package / "pyodide-lock.json").read_bytes())
+    return {
+        **read(package, "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"),
+        "python_stdlib.zip": _run(store, package, "standard_library", wanted),
+        "pyodide-lock.json": json.dumps({**lock, "packages": {}}).encode(),
+    }
+
+
+def bundle(store: Store, node_modules: Path, sources: Files) -> bytes:
+    texts = {name: source.decode() for name, source in sources.items()}
+    return _run(store, node_modules / "pyodide", "application", texts)
+
+
+def _standard_modules(package: Path) -> set[str]:
+    with ZipFile(package / "python_stdlib.zip") as library:
+        paths = [name.removesuffix(".py").removesuffix("/__init__") for name in library.namelist()]
+    return {path.replace("/", ".") for path in paths}
+
+
+def _run(store: Store, package: Path, function: str, argument: object) -> bytes:
+    """Call a function of compiler.py inside Pyodide."""
+    request = json.dumps({"function": function, "argument": argument}).encode()
+
+    def call() -> bytes:
+        log.info("Compiling the %s for Pyodide", function.replace("_", " "))
+        command = ["node", str(HERE / "compiler.mjs"), str(package.resolve())]
+        return subprocess.run(command, input=request, stdout=subprocess.PIPE, check=True).stdout
+
+    tools = {**read(HERE, "compiler.*"), **read(package, "package.json")}
+    return store.remember({**tools, "request": request}, call)
