@@ -1,0 +1,112 @@
+"""Pay: its amounts, its period and its currency."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from shortlist.server.postings.posting import PayPeriod
+
+DecimalMark = Literal["point", "comma"]
+
+_NUMBER = r"\d+(?:[ '’]\d{3}(?!\d))*(?:[.,]\d+)*(?:e[+-]?\d\d?)?"
+_AMOUNT = re.compile(rf"({_NUMBER}) ?(k\b)?", re.IGNORECASE)
+_BETWEEN = re.compile(r"[-–—~]|\b(?:to|and|bis)\b", re.IGNORECASE)
+_WELL_FORMED = {
+    "point": re.compile(r"(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?(?:e[+-]?\d+)?"),
+    "comma": re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?(?:e[+-]?\d+)?"),
+}
+_PERIODS: dict[PayPeriod, re.Pattern[str]] = {
+    "hour": re.compile(r"\b(?:hour|hourly|hr|h|ph)\b"),
+    "day": re.compile(r"\b(?:day|daily|diem)\b"),
+    "week": re.compile(r"\b(?:week|weekly|wk)\b"),
+    "month": re.compile(r"\b(?:month|monthly|mo|pcm)\b"),
+    "year": re.compile(r"\b(?:year|yearly|yr|annual|annually|annum|pa|p a)\b"),
+}
+_OTHER_PERIOD = re.compile(r"\b(?:bi|semi) ?(?:week|month)|fortnight|quarter|one time", re.I)
+_CODE = re.compile(
+    r"(?<![A-Z])(?:AED|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|ILS|INR|JPY|KRW|MXN|NOK|NZD|"
+    r"PLN|SEK|SGD|USD|ZAR)(?![A-Z])"
+)
+_SYMBOLS = {
+    "US$": "USD",
+    "CA$": "CAD",
+    "C$": "CAD",
+    "AU$": "AUD",
+    "A$": "AUD",
+    "NZ$": "NZD",
+    "HK$": "HKD",
+    "S$": "SGD",
+    "R$": "BRL",
+    "€": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+}
+MAX_AMOUNT = 1e10
+
+
+def read_amounts(text: str, mark: Callable[[str], DecimalMark]) -> list[float] | None:
+    """The amount, or the two ends of the range, in `text`; None if it holds neither.
+
+    `mark` is asked about a number that has two readings, such as `1.234`.
+    """
+    found = list(_AMOUNT.finditer(text[:200]))[:2]
+    if not found or text.startswith("-") or text[found[0].end() :].startswith("%"):
+        return None
+    if len(found) == 2 and not _is_range(text[found[0].end() : found[1].start()]):
+        del found[1]
+    amounts = []
+    for amount in found:
+        readings = _readings(amount[1])
+        if not readings:
+            return None
+        unsure = len(set(readings.values())) > 1
+        value = readings[mark(amount[1])] if unsure else next(iter(readings.values()))
+        in_thousands = amount[2] or (found[-1][2] and value < 1000)  # As in `80-100k`.
+        amounts.append(value * 1000 if in_thousands else value)
+    return amounts if max(amounts) < MAX_AMOUNT else None
+
+
+def says_more(text: str) -> bool:
+    """Whether `text` has words that amounts, a period and a currency do not capture."""
+    rest = _CODE.sub(" ", _AMOUNT.sub(" ", text).upper()).lower()
+    for period in _PERIODS.values():
+        rest = period.sub(" ", rest)
+    return bool(set(re.findall(r"[^\W\d_]{2,}", rest)) - {"an", "from", "per", "to", "up"})
+
+
+def mark_shown_by(texts: Iterable[str]) -> DecimalMark | None:
+    """The mark that numbers like 17,50 prove, unless there are none or they disagree."""
+    numbers = (amount[1] for text in texts for amount in _AMOUNT.finditer(text[:200]))
+    proofs = {next(iter(found)) for number in numbers if len(found := _readings(number)) == 1}
+    return proofs.pop() if len(proofs) == 1 else None
+
+
+def read_period(text: str) -> PayPeriod | None:
+    """The first period that `text` names."""
+    words = re.sub(r"[^a-z]+", " ", text[:200].lower())
+    if _OTHER_PERIOD.search(words):
+        return None
+    found = [(hit.start(), name) for name, sign in _PERIODS.items() if (hit := sign.search(words))]
+    return min(found)[1] if found else None
+
+
+def read_currency(text: str) -> str:
+    """A bare `$` gives nothing: a score of countries use it."""
+    if code := _CODE.search(text.upper()):
+        return code[0]
+    return next((code for symbol, code in _SYMBOLS.items() if symbol in text), "")
+
+
+def _is_range(between: str) -> bool:
+    return len(between) < 20 and bool(_BETWEEN.search(between))
+
+
+def _readings(number: str) -> dict[DecimalMark, float]:
+    """What `number` means to a reader who expects each decimal mark."""
+    digits = re.sub("[ '’]", "", number).lower()
+    readings: dict[DecimalMark, float] = {}
+    if _WELL_FORMED["point"].fullmatch(digits):
+        readings["point"] = float(digits.replace(",", ""))
+    if _WELL_FORMED["comma"].fullmatch(digits):
+        readings["comma"] = float(digits.replace(".", "").replace(",", "."))
+    return readings

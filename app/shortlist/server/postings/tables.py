@@ -1,0 +1,86 @@
+"""Records from CSV files and workbooks: find the header, then name each row's cells."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import TextIO
+
+from shortlist.server.postings.columns import Columns
+from shortlist.server.postings.posting import Skipped, UnreadableFile
+
+Record = tuple[int, dict[str, str]]
+"""A row's number and its values by column name."""
+
+MAX_CELL = 1_000_000
+HEADER_ROWS = 50
+"""How far down the header may be."""
+
+
+def read_csv(text: TextIO, columns: Columns) -> Iterator[Record | Skipped]:
+    csv.field_size_limit(MAX_CELL)
+    start = text.read(65_536)
+    text.seek(0)
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = islice(csv.reader(io.StringIO(start, newline=""), delimiter=separator), HEADER_ROWS)
+        return max((header_fit(row, columns) for row in rows), default=(0, 0))
+
+    return read_table(_csv_rows(text, max(",;\t|", key=fit)), columns)
+
+
+def _csv_rows(text: TextIO, separator: str) -> Iterator[list[str]]:
+    # Strictly, because a quotation mark left open would swallow the rows after it.
+    rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for row in rows:
+            yield row
+            number += 1
+    except csv.Error as error:
+        raise UnreadableFile(
+            f"Row {number} has a quotation mark that is misplaced or never closed, or a cell of "
+            f"over {MAX_CELL:,} characters ({error}). Correct that row."
+        ) from error
+
+
+def header_fit(row: Sequence[str], columns: Columns) -> tuple[int, int]:
+    """How like a header `row` is: the fields that it names, then the cells that it fills."""
+    names = tuple(cell.strip() for cell in row if len(cell) < 200)
+    return len(columns.sources(names)), sum(bool(cell.strip()) for cell in row)
+
+
+def read_table(rows: Iterable[Sequence[str]], columns: Columns) -> Iterator[Record | Skipped]:
+    """Rows are numbered as a spreadsheet shows them, so a cell of many lines counts once."""
+    filled = ((number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row)))
+    top = list(islice(filled, HEADER_ROWS))
+    if not top:
+        return
+    position = _header_position([row for _, row in top], columns)
+    header = top[position][1]
+    names = _distinct([cell.strip() for cell in header])
+    columns.check(names)
+    for number, row in chain(top[position + 1 :], filled):
+        if any(map(str.strip, row[len(names) :])):
+            yield Skipped(
+                number,
+                f"it has {len(row)} cells where the header has {len(names)}; "
+                "put quotation marks around a value that contains the separator",
+            )
+        elif row != header:
+            yield number, dict(zip_longest(names, row[: len(names)], fillvalue=""))
+
+
+def _header_position(rows: Sequence[Sequence[str]], columns: Columns) -> int:
+    fits = [header_fit(row, columns) for row in rows]
+    return fits.index(max(fits))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Number a repeated name, so that the first column keeps it."""
+    seen: dict[str, int] = {}
+    for position, name in enumerate(names):
+        seen[name] = seen.get(name, 0) + 1
+        if name and seen[name] > 1:
+            names[position] = f"{name} {seen[name]}"
+    return names
