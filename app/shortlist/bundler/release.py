@@ -56,7 +56,7 @@ def _build(checkout: Path, store: Store) -> Manifest:
             "bundle": bundle,
             "script_type": script_type,
             # As JSON in the page, it costs neither a request nor a TOML parser.
-            "config": html.escape(json.dumps(tomllib.loads(settings))),
+            "config": html.escape(json.dumps(tomllib.loads(settings)), quote=False),
         }
 
     runtimes = {

@@ -31,7 +31,7 @@ MEDIA_TYPES = {
     ".zip": "application/zip",
 }
 
-PYTHON_SECTION = re.compile(r"<!-- Python -->.*<!-- /Python -->", re.DOTALL)
+PYTHON_SECTION = re.compile(r"<!-- Python -->.*?<!-- /Python -->", re.DOTALL)
 COMMENT = re.compile(r"<!--.*?-->\s*", re.DOTALL)
 REFUSED = re.compile(r"q=0(\.0*)?")
 
