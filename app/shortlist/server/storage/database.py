@@ -10,6 +10,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from filelock import FileLock
 from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 
@@ -39,10 +40,17 @@ class Database:
         self.engine = create_engine(
             address, isolation_level="AUTOCOMMIT", pool_size=10, max_overflow=10
         )
-        if not url:
-            event.listen(self.engine, "connect", _prepare_sqlite)
-        self._migrate()
-        self.name = self.fact("name", lambda: secrets.token_hex(4))
+        try:
+            if not url:
+                event.listen(self.engine, "connect", _prepare_sqlite)
+                # The file remembers its mode. Of two that set it at once, one would fail, not wait.
+                with FileLock(folder / "start.lock", mode=0o600), self.read() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
+            self._migrate()
+            self.name = self.fact("name", lambda: secrets.token_hex(4))
+        except BaseException:
+            self.close()
+            raise
 
     def read(self) -> Connection:
         """A connection for a `with` block, in which each statement sees the latest commit."""
@@ -97,7 +105,6 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.executescript(
         """
         PRAGMA busy_timeout = 15000;
-        PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL;
         PRAGMA foreign_keys = ON;
         PRAGMA secure_delete = ON;
