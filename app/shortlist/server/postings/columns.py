@@ -74,6 +74,9 @@ DETAILS = {
     "Months of experience": "experience requirements months of experience",
 }
 AUDIENCE = {"audience": "posting type"}
+LONG_TEXTS = {"description", "qualifications", "preferred", "instructions"} | {
+    heading for _, heading in SECTIONS
+}
 
 
 def _key(name: str) -> str:

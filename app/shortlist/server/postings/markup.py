@@ -11,16 +11,21 @@ from shortlist.server.postings import prose
 from shortlist.server.postings.characters import repair
 from shortlist.server.postings.links import web_address
 
-_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _HEADINGS | set(
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_HEADINGS = _names("h1 h2 h3 h4 h5 h6")
+_BLOCKS = _HEADINGS | _names(
     "address article aside blockquote br center dd details div dl dt figure footer header hr li "
-    "main ol p pre section summary table tr ul".split()
+    "main ol p pre section summary table tr ul"
 )
-_HIDDEN = set("head iframe noscript object script select style svg template title".split())
-_INLINE = set(
+_HIDDEN = _names("head iframe noscript object script select style svg template title")
+_INLINE = _names(
     "a abbr b big body button caption cite code col colgroup del em embed figcaption font form "
     "html i img input ins label link mark meta nav option path s small source span strike strong "
-    "sub sup tbody td tfoot th thead time tt u video wbr".split()
+    "sub sup tbody td tfoot th thead time tt u video wbr"
 )
 _TAGS = _BLOCKS | _HIDDEN | _INLINE
 
@@ -78,7 +83,7 @@ def _escape_strays(text: str) -> str:
 
 def _from_html(text: str) -> list[str]:
     page = _Page()
-    parser = etree.HTMLParser(target=page, huge_tree=True)  # type: ignore[call-arg,arg-type]
+    parser = etree.HTMLParser(target=page, huge_tree=True)  # type: ignore[arg-type]
     parser.feed(text or " ")
     parser.close()
     return page.blocks
@@ -127,7 +132,8 @@ class _Page:
         elif tag == "li" or tag in _HEADINGS:
             self._prefix = ""
         elif tag == "a" and self._address and not self._hidden:
-            if self._address.partition("//")[2].rstrip("/") not in "".join(self._words[-20:]):
+            site = self._address.partition("//")[2].rstrip("/")
+            if site not in "".join(self._words[-20:]):
                 self._words.append(f" ({self._address})")
 
     def data(self, text: str) -> None:

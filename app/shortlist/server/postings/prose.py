@@ -94,9 +94,8 @@ def _mark_sign(sign: re.Match[str]) -> str:
 
 def _follows_a_stop(text: str, position: int) -> bool:
     before = text[max(position - 8, 0) : position]
-    return (
-        not before
-        or before.endswith((" ", ":", ";", ".", "; and", "; or"))
+    return not before or (
+        before.endswith((" ", ":", ";", ".", "; and", "; or"))
         and not before.lower().endswith(("a.m.", "p.m."))
     )
 
@@ -111,7 +110,7 @@ def _mark_counters(text: str) -> str:
         opens = _follows_a_stop(text, start)
         if start == 0 and value.isdigit():
             runs.append([start, start])
-        if value in "1aA" and (opens or value == "1" and "(" not in style):
+        if value in "1aA" and (opens or (value == "1" and "(" not in style)):
             run = [start]
             runs.append(run)
         elif style in expected and (opens or text[counter.end() : counter.end() + 1].isupper()):

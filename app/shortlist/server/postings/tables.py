@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import TextIO
@@ -12,6 +13,9 @@ from shortlist.server.postings.posting import Skipped, UnreadableFile
 Record = tuple[int, dict[str, str]]
 """A row's number and its values by column name."""
 
+MAX_BYTES = 2 * 10**9
+"""Of a file, unpacked."""
+MAX_LINE = 8_000_000
 MAX_CELL = 1_000_000
 HEADER_ROWS = 50
 """How far down the header may be."""
@@ -29,9 +33,25 @@ def read_csv(text: TextIO, columns: Columns) -> Iterator[Record | Skipped]:
     return read_table(_csv_rows(text, max(",;\t|", key=fit)), columns)
 
 
+def lines(text: TextIO) -> Iterator[str]:
+    size = 0
+    while line := text.readline(MAX_LINE):
+        size += len(line)
+        if len(line) == MAX_LINE:
+            raise UnreadableFile(f"A line is over {MAX_LINE:,} characters long. Shorten it.")
+        if size > MAX_BYTES:
+            raise UnreadableFile(f"The file holds over {MAX_BYTES // 10**9} GB. Split it.")
+        yield line
+
+
+def number_text(number: float) -> str:
+    """A cell's number as text that has one reading: `18.125` could be thousands, so `18.1250`."""
+    return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{number:.15g}")
+
+
 def _csv_rows(text: TextIO, separator: str) -> Iterator[list[str]]:
     # Strictly, because a quotation mark left open would swallow the rows after it.
-    rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    rows = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
     number = 1
     try:
         for row in rows:

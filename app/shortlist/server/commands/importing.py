@@ -1,0 +1,107 @@
+"""`shortlist import`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from shortlist.server.commands.options import data_option, open_database
+from tqdm import tqdm
+
+from shortlist.server.catalogue.importing import Outcome, import_postings
+from shortlist.server.postings.columns import FIELDS
+from shortlist.server.postings.dates import DateOrder
+from shortlist.server.postings.pay import DecimalMark
+from shortlist.server.postings.posting import Posting, Skipped, UnreadableFile
+from shortlist.server.postings.reading import read_postings
+from shortlist.server.storage.database import Database
+
+
+def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    mapping = {}
+    for pair in pairs:
+        field, _equals, column = pair.partition("=")
+        if not column.strip():
+            raise click.BadParameter(f"{pair!r} is not FIELD=COLUMN, such as title=Role.")
+        mapping[field.strip().lower().replace("-", "_")] = column.strip()
+    return mapping
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@data_option
+@click.option(
+    "--map",
+    "mapping",
+    multiple=True,
+    metavar="FIELD=COLUMN",
+    callback=_mapping,
+    help=f"Read a field from this column. The fields: {', '.join(FIELDS)}.",
+)
+@click.option(
+    "--url-template",
+    default="",
+    metavar="URL",
+    help="The link for jobs that have none, with {id} where the job's id goes.",
+)
+@click.option(
+    "--dates",
+    type=click.Choice(["day-first", "month-first"]),
+    help="How to read 01/02/2026, if the file does not settle it.",
+)
+@click.option(
+    "--decimal",
+    type=click.Choice(["point", "comma"]),
+    help="The decimal mark in pay, if the file does not settle it.",
+)
+@click.option("--replace", is_flag=True, help="Close every job that is not in FILE.")
+def import_command(
+    file: Path,
+    data: Path,
+    mapping: dict[str, str],
+    url_template: str,
+    dates: DateOrder | None,
+    decimal: DecimalMark | None,
+    replace: bool,
+) -> None:
+    """Add and update jobs from FILE: CSV, xlsx, JSON or JSON Lines, gzipped or not."""
+    rows = read_postings(
+        file, mapping=mapping, url_template=url_template, date_order=dates, decimal_mark=decimal
+    )
+    database = open_database(data)
+    try:
+        _load(database, file, rows, replace=replace)
+    finally:
+        database.close()
+
+
+def load_file(database: Database, path: Path) -> None:
+    """Import with the default options. An unreadable file raises `click.ClickException`."""
+    _load(database, path, read_postings(path), replace=False)
+
+
+def _load(
+    database: Database, path: Path, rows: Iterable[tuple[int, Posting] | Skipped], *, replace: bool
+) -> None:
+    click.echo(f"Importing {path.name}", err=True)
+    try:
+        with tqdm(rows, desc="Reading", unit=" rows", leave=False, delay=0.5) as bar:
+
+            def saved(count: int) -> None:
+                saving.update(count - saving.n)
+
+            with tqdm(desc="Saving", unit=" jobs", leave=False, delay=0.5, position=0) as saving:
+                outcome = import_postings(database, bar, replace=replace, progress=saved)
+    except UnreadableFile as error:
+        raise click.ClickException(f"{path.name}: {error} Nothing was changed.") from error
+    _report(outcome)
+
+
+def _report(outcome: Outcome) -> None:
+    for skipped in outcome.skipped:
+        click.echo(f"Skipped row {skipped.row}: {skipped.cause}.")
+    counts = (
+        f"{outcome.added:,} added, {outcome.updated:,} updated, {outcome.unchanged:,} unchanged, "
+        f"{outcome.closed:,} closed, {len(outcome.skipped):,} skipped."
+    )
+    repeats = "1 row repeats" if outcome.repeated == 1 else f"{outcome.repeated:,} rows repeat"
+    click.echo(f"{counts} {repeats} an earlier job." if outcome.repeated else counts)

@@ -1,0 +1,93 @@
+"""Records from JSON and JSON Lines. Nested keys become columns named by their path."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from shortlist.server.postings import boards
+from shortlist.server.postings.columns import LONG_TEXTS, Columns
+from shortlist.server.postings.jsonstream import DECODER, elements
+from shortlist.server.postings.posting import Skipped
+from shortlist.server.postings.tables import Record, lines, number_text
+
+MAX_DEPTH = 20
+WRAPPERS = frozenset(
+    {"jobs", "postings", "jobpostings", "job_postings", "vacancies", "positions", "offers"}
+    | {"data", "results", "items", "records", "rows", "@graph", "itemlistelement"}
+)
+
+
+def read_json(text: TextIO, columns: Columns) -> Iterator[Record | Skipped]:
+    """A posting's row is its place in the list."""
+    found = (posting for element in elements(text, WRAPPERS) for posting in _unwrap(element))
+    return _records(enumerate(found, 1), columns)
+
+
+def read_json_lines(text: TextIO, columns: Columns) -> Iterator[Record | Skipped]:
+    def parse() -> Iterator[tuple[int, Any]]:
+        for number, line in enumerate(lines(text), 1):
+            if line.strip():
+                try:
+                    found = _unwrap(DECODER.decode(line))
+                except (ValueError, RecursionError):
+                    found = [Skipped(number, "it is not valid JSON")]
+                yield from ((number, posting) for posting in found)
+
+    return _records(parse(), columns)
+
+
+def _unwrap(value: Any) -> list[Any]:
+    """The postings in a value that may be a page of results or a schema.org graph."""
+    if not isinstance(value, dict) or "title" in value:
+        return [value]
+    if isinstance(value.get("item"), dict):
+        return [value["item"]]
+    for key, inner in value.items():
+        if key.lower() in WRAPPERS and inner and isinstance(inner, list):
+            return inner if isinstance(inner[0], dict) else [value]
+    return [value]
+
+
+def _records(values: Iterable[tuple[int, Any]], columns: Columns) -> Iterator[Record | Skipped]:
+    names: dict[str, str] = {}
+    for number, value in values:
+        if isinstance(value, Skipped):
+            yield value
+        elif not isinstance(value, dict):
+            yield Skipped(number, "it is not a JSON object")
+        elif boards.is_posting(value):
+            record = _flat(boards.simplify(value), columns)
+            names |= dict.fromkeys(record, "")
+            yield number, record
+    if names:
+        columns.check(names)
+
+
+def _flat(posting: dict[str, Any], columns: Columns) -> dict[str, str]:
+    """Several values make a list in a long text, and one line anywhere else."""
+    found: dict[str, list[str]] = {}
+    _gather(posting, "", found, 0)
+    sources = columns.sources(tuple(found))
+    long = {name for field in LONG_TEXTS & sources.keys() for name in sources[field]}
+    return {
+        name: "\n".join(f"- {value}" for value in values)
+        if name in long and len(values) > 1
+        else "; ".join(dict.fromkeys(values))
+        for name, values in found.items()
+    }
+
+
+def _gather(value: Any, path: str, found: dict[str, list[str]], depth: int) -> None:
+    if depth > MAX_DEPTH:
+        return
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            _gather(inner, f"{path}.{key}" if path else key, found, depth + 1)
+    elif isinstance(value, list):
+        for inner in value:
+            _gather(inner, path, found, depth + 1)
+    else:
+        values = found.setdefault(path, [])
+        if isinstance(value, float):
+            values.append(number_text(value))
+        elif value not in (None, ""):
+            values.append(str(value))
