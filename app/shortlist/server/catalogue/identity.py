@@ -8,7 +8,7 @@ and hands its votes to another, while a missed one only lists it twice: in doubt
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import fields
 from difflib import SequenceMatcher
 from itertools import count, islice
@@ -95,11 +95,7 @@ def recognise(postings: Sequence[Outline], stored: dict[str, Outline]) -> list[s
 
     pair(lambda job: job.digest, lambda *_: True)
     pair(lambda job: job.reference, lambda new, old: _agreement(new, old) > 1)
-
-    # Where most shared references have led to the same job, the file is the source of the rest.
-    references = {job.reference for job in stored.values()} - {""}
-    shared = [id for id, new in zip(ids, postings, strict=True) if new.reference in references]
-    familiar = 2 * sum(map(bool, shared)) >= len(shared)
+    familiar = _is_familiar(postings, stored.values())
     pair(lambda job: job.reference, _revised if familiar else _corrected)
 
     pair(lambda job: job.url and (job.url, job.title, job.location), _same_unreferenced)
@@ -116,19 +112,41 @@ def new_id(outline: Outline, taken: Container[str]) -> str:
     return next(id for turn in count() if (id := _digest(outline.digest, turn)[:12]) not in taken)
 
 
+def _is_familiar(postings: Iterable[Outline], stored: Iterable[Outline]) -> bool:
+    """Whether the file's references mostly lead to the same jobs, and so can be trusted."""
+    namesakes = defaultdict(list)
+    for job in stored:
+        namesakes[job.reference].append(job)
+    shared = [new for new in postings if new.reference and new.reference in namesakes]
+
+    def agrees(new: Outline, old: Outline) -> bool:
+        if new.text_digest or old.text_digest:
+            return _agreement(new, old) > 1
+        # Bare rows offer less to go by.
+        return _alike(new.title, old.title) or (len(shared) == 1 and _agreement(new, old) > 0)
+
+    agreeing = sum(
+        any(agrees(new, old) for old in namesakes[new.reference][-CANDIDATES:]) for new in shared
+    )
+    digests = {job.digest for jobs in namesakes.values() for job in jobs}
+    breaks_a_tie = any(new.digest in digests for new in shared)
+    return 2 * agreeing + breaks_a_tie > len(shared)
+
+
 def _agreement(new: Outline, old: Outline) -> int:
     """How many of title, employer, text and link point to one job."""
     title = _alike(new.title, old.title)
-    employer = _alike(new.employer, old.employer) if new.employer and old.employer else title
+    employer = _alike(new.employer, old.employer) if new.employer or old.employer else title
     return title + employer + _same(new.text_digest, old.text_digest) + _same(new.url, old.url)
 
 
 def _revised(new: Outline, old: Outline) -> bool:
+    """In a familiar file, anything in common will do."""
     return _agreement(new, old) > 0 or new.employer == old.employer
 
 
 def _corrected(new: Outline, old: Outline) -> bool:
-    """The same employer's reference, and too long to be a row number."""
+    """In any other, it takes the same employer and a reference too long to be a row number."""
     return _same(new.employer, old.employer) and bool(re.search(r"[1-9]\w{4}", new.reference))
 
 

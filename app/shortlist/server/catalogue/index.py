@@ -35,7 +35,7 @@ _HAVING_ANY = {
         GROUP BY 1
     """,
 }
-_NUMBERS = bindparam("numbers", expanding=True)
+_NUMBERS = bindparam("numbers", type_=Integer, expanding=True)
 _FTS_ADD = text(
     "INSERT INTO job_index (rowid, terms)"
     " SELECT number, terms FROM job_terms WHERE number IN :numbers"

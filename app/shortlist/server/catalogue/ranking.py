@@ -12,6 +12,8 @@ from shortlist.server.storage.tables import job_terms
 
 SAMPLE_SIZE = 1000
 TELLING_WORDS = 40
+# Rare enough in titles to look telling.
+JOINING_WORDS = frozenset(terms("a an and at for in of on or the to with"))
 
 # Whole numbers, whose sum does not depend on the order of adding: pages must not overlap.
 Weights = dict[str, int]
@@ -77,5 +79,5 @@ def for_resume(resume: str, known: Vocabulary) -> Weights:
 
 def for_title(title: str, known: Vocabulary) -> Weights:
     """A title's words, to find in other titles."""
-    words = {IN_TITLE + word for word in terms(title)}
-    return {word: math.ceil(100 * known.rarity(word)) for word in words} | {whole_title(title): 100}
+    words = {IN_TITLE + word for word in terms(title) if word not in JOINING_WORDS}
+    return {word: math.ceil(100 * known.rarity(word)) for word in words}

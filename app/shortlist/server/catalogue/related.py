@@ -10,9 +10,11 @@ from sqlalchemy import Connection, RowMapping, Select, bindparam, func, select
 
 from shortlist.server.catalogue import index, ranking
 from shortlist.server.catalogue.jobs import LISTED, NEWEST_FIRST, OPEN
+from shortlist.server.catalogue.terms import whole_title
 from shortlist.server.storage.tables import jobs
 
 PAY_PEERS = 20
+LIKENESS = 0.2  # The share of a title, by weight, that a similar job's title must have.
 
 _OTHER = ~jobs.c.withdrawn & (jobs.c.number != bindparam("number"))
 _SAME_EMPLOYER = jobs.c.employer_key == bindparam("employer")
@@ -88,7 +90,9 @@ def _midpoint(low: float | None, high: float | None) -> float | None:
 
 def _like(connection: Connection, job: RowMapping, limit: int) -> dict[str, Any]:
     weights = ranking.for_title(job["title"], ranking.vocabulary(connection))
-    return {"number": job["number"], "limit": limit, **index.weighed(weights)}
+    least = int(LIKENESS * sum(weights.values()))
+    weights[whole_title(job["title"])] = 1
+    return {"number": job["number"], "least": least, "limit": limit, **index.weighed(weights)}
 
 
 @cache
@@ -97,7 +101,7 @@ def _similar_jobs(dialect: str) -> Select[*tuple[Any, ...]]:
     return (
         select(jobs)
         .join_from(hits, jobs, jobs.c.number == hits.c.number)
-        .where(_OTHER)
+        .where(_OTHER, hits.c.weight >= bindparam("least"))
         .order_by(hits.c.weight.desc(), *NEWEST_FIRST)
         .limit(bindparam("limit"))
     )
