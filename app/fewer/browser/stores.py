@@ -1,0 +1,149 @@
+"""localStorage, and IndexedDB as its mirror."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import js
+from pyscript.ffi import create_proxy, to_js
+
+from fewer.browser.values import attempt, read_property, to_python
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+class LocalStorage:
+    def __init__(self) -> None:
+        self._storage = read_property(js.window, "localStorage")  # Even looking at it can throw.
+
+    def get(self, key: str) -> str | None:
+        value: str | None = attempt(self._storage, "getItem", key)
+        return value
+
+    def set(self, key: str, value: str) -> None:
+        attempt(self._storage, "setItem", key, value)
+
+    def remove(self, key: str) -> None:
+        attempt(self._storage, "removeItem", key)
+
+    def keys(self) -> list[str]:
+        keys: list[str] = to_python(attempt(js.Object, "keys", self._storage))
+        return keys
+
+
+class IndexedDB:
+    """Text by key, in the database `fewer`. Where IndexedDB is unusable, nothing is kept."""
+
+    def __init__(self) -> None:
+        self._database: Any = None
+        self._waiting: list[Callable[[], None]] | None = None
+        self._strict = to_js({"durability": "strict"})
+        self._open()
+
+    def set(self, key: str, value: str) -> None:
+        def put(transaction: Any, store: Any) -> None:
+            attempt(store, "put", value, key)
+            transaction.commit()  # Now, not when this task ends.
+
+        self._transact(put, durable=True)
+
+    def remove(self, key: str) -> None:
+        self._transact(lambda transaction, store: attempt(store, "delete", key))
+
+    def load(self, prefix: str, on_loaded: Callable[[dict[str, str]], None]) -> None:
+        def read(transaction: Any, store: Any) -> None:
+            span = js.IDBKeyRange.bound(prefix, prefix + "\uffff")
+            keys, values = store.getAllKeys(span), store.getAll(span)
+
+            def finish(event: Any) -> None:
+                on_loaded(dict(zip(to_python(keys.result), to_python(values.result))))
+
+            _on_outcome(transaction, "complete", finish, "abort", lambda event: on_loaded({}))
+
+        self._transact(read, lambda: on_loaded({}))
+
+    def set_default(self, key: str, value: str, on_kept: Callable[[str], None]) -> None:
+        """Store `value` unless some tab has stored one. `on_kept` gets whichever stands."""
+
+        def add(transaction: Any, store: Any) -> None:
+            attempt(store, "add", value, key)  # This aborts the transaction if there is one.
+            _on_outcome(transaction, "complete", kept, "abort", look)
+
+        def kept(event: Any = None) -> None:
+            on_kept(value)
+
+        def look(event: Any) -> None:
+            self.load(key, lambda values: on_kept(values.get(key, value)))
+
+        def add_if_absent(values: dict[str, str]) -> None:
+            if key in values:
+                on_kept(values[key])
+            else:
+                self._transact(add, kept, durable=True)
+
+        self.load(key, add_if_absent)
+
+    def _transact(
+        self,
+        work: Callable[[Any, Any], None],
+        on_failure: Callable[[], None] | None = None,
+        durable: bool = False,
+    ) -> None:
+        if self._waiting is not None:
+            self._waiting.append(lambda: self._transact(work, on_failure, durable))
+            return
+        options = [self._strict] if durable else []
+        try:
+            transaction = attempt(self._database, "transaction", "text", "readwrite", *options)
+        except OSError:
+            if self._database is not None:  # The browser has closed it, so open it again.
+                self._open()
+                self._transact(work, on_failure, durable)
+            elif on_failure:
+                on_failure()
+            return
+        try:
+            work(transaction, transaction.objectStore("text"))
+        except OSError:
+            if on_failure:
+                on_failure()
+
+    def _open(self) -> None:
+        self._database = None
+        try:
+            request = attempt(read_property(js.window, "indexedDB"), "open", "fewer", 1)
+        except OSError:
+            return
+        self._waiting = []
+
+        def opened(event: Any) -> None:
+            try:
+                attempt(request.result, "transaction", "text")
+                self._database = request.result
+            except OSError:
+                pass
+            waiting, self._waiting = self._waiting or [], None
+            for work in waiting:
+                work()
+
+        def create(event: Any) -> None:
+            request.result.createObjectStore("text")
+
+        request.onupgradeneeded = create_proxy(create)
+        _on_outcome(request, "success", opened, "error", opened)
+
+
+def _on_outcome(
+    target: Any,
+    success: str,
+    on_success: Callable[[Any], None],
+    failure: str,
+    on_failure: Callable[[Any], None],
+) -> None:
+    """Wait for one of two events. A promise does it, because its callbacks need no proxy."""
+    outcome = js.Promise.withResolvers()
+    target.addEventListener(success, outcome.resolve)
+    target.addEventListener(failure, outcome.resolve)
+    outcome.promise.then(lambda event: (on_success if event.type == success else on_failure)(event))

@@ -1,0 +1,147 @@
+"""Everything that the poller, outbox and batcher need from the world around them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+from fewer.messages import Request, Response
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Cancel = Callable[[], None]
+    OnReply = Callable[[Response], None]
+    Transport = Callable[[Request, OnReply], Cancel]
+
+
+class Clock(Protocol):
+    def now(self) -> float:
+        """Seconds that never step. Only differences mean anything."""
+
+    def epoch_ms(self) -> int:
+        """The wall clock, which may step either way."""
+
+    def call_later(self, seconds: float, callback: Callable[[], None]) -> Cancel: ...
+
+
+class Storage(Protocol):
+    """localStorage: shared by tabs, with no locks. Any call may raise."""
+
+    def get(self, key: str) -> str | None: ...
+    def set(self, key: str, value: str) -> None: ...
+    def remove(self, key: str) -> None: ...
+    def keys(self) -> list[str]: ...
+
+
+class Mirror(Protocol):
+    """IndexedDB: answers later, but reaches the disk at once. Never raises."""
+
+    def set(self, key: str, value: str) -> None: ...
+    def remove(self, key: str) -> None: ...
+    def load(self, prefix: str, on_loaded: Callable[[dict[str, str]], None]) -> None: ...
+
+
+class Host:
+    """A clock, a transport, two stores and the page's events.
+
+    The events are `hidden`, `visible`, `offline`, `online`, `leave`, `resume` (from the
+    back/forward cache), `storage` (another tab changed a key) and `trace`.
+    """
+
+    def __init__(
+        self, clock: Clock, transport: Transport, storage: Storage, mirror: Mirror
+    ) -> None:
+        self.clock = clock
+        self.transport = transport
+        self.storage = storage
+        self.mirror = mirror
+        self.visible = True
+        self.online = True
+        self._listeners: dict[str, list[Callable[..., None]]] = {}
+
+    def new_id(self) -> str:
+        """A fresh UUID."""
+        raise NotImplementedError
+
+    def random(self) -> float:
+        """A number from 0 up to 1."""
+        raise NotImplementedError
+
+    def show_error(self, error: Exception) -> None:
+        """Put an exception from a callback where a developer will see it."""
+        raise NotImplementedError
+
+    def on(self, event: str, listener: Callable[..., None]) -> None:
+        self._listeners.setdefault(event, []).append(listener)
+
+    def emit(self, event: str, *details: Any) -> None:
+        if event in ("hidden", "visible"):
+            self.visible = event == "visible"
+        elif event in ("offline", "online"):
+            self.online = event == "online"
+        for listener in self._listeners.get(event, ()):
+            self.call(listener, *details)
+
+    def trace(self, what: str, **facts: Any) -> None:
+        """Tell any `trace` listener what a mechanism has just done."""
+        self.emit("trace", what, facts)
+
+    def call(self, callback: Callable[..., Any] | None, *arguments: Any) -> Any:
+        """Run someone else's code. If it raises, show that and return None."""
+        try:
+            return callback(*arguments) if callback else None
+        except Exception as error:
+            self.show_error(error)
+            return None
+
+    def send(self, request: Request, on_reply: OnReply) -> Cancel:
+        """Send a request. Unless cancelled, `on_reply` is called once, and never at once."""
+        endings: list[Cancel] = []
+
+        def cancel() -> None:
+            while endings:
+                endings.pop()()
+
+        def finish(response: Response) -> None:
+            if not endings:
+                return
+            cancel()
+            self.call(on_reply, response)
+            # A laptop with no network is "offline", yet reaches a server of its own.
+            if response.status and not self.online:
+                self.emit("online")
+
+        abort = self.call(self.transport, request, finish)
+        patience = request.timeout if abort else 0
+        endings.append(self.clock.call_later(patience, lambda: finish(Response(0))))
+        if abort:
+            endings.append(abort)
+        return cancel
+
+
+class Alarm:
+    """One timer that can be moved or stopped, and so is never doubled."""
+
+    def __init__(self, clock: Clock, ring: Callable[[], None]) -> None:
+        self._clock = clock
+        self._ring = ring
+        self._cancel: Cancel | None = None
+        self._time = 0.0
+
+    def ring_by(self, time: float) -> None:
+        """Ring at `time`, unless already set to ring sooner."""
+        if self._cancel and self._time <= time:
+            return
+        self.stop()
+        self._time = time
+        self._cancel = self._clock.call_later(max(0, time - self._clock.now()), self._fire)
+
+    def stop(self) -> None:
+        if self._cancel:
+            self._cancel()
+            self._cancel = None
+
+    def _fire(self) -> None:
+        self._cancel = None
+        self._ring()

@@ -1,0 +1,47 @@
+"""One outbox's corner of localStorage, with storage errors turned into plain answers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from fewer.text import quote
+
+if TYPE_CHECKING:
+    from fewer.host import Storage
+
+
+class Shelf:
+    """The keys under `fewer:NAME:`, so that two apps on one origin never meet."""
+
+    def __init__(self, storage: Storage, name: str) -> None:
+        self.prefix = f"fewer:{quote(name)}:"
+        self._storage = storage
+
+    def get(self, key: str, on_error: str | None = None) -> str | None:
+        try:
+            return self._storage.get(self.prefix + key)
+        except Exception:
+            return on_error
+
+    def set(self, key: str, value: str) -> bool:
+        """Whether it was stored."""
+        try:
+            self._storage.set(self.prefix + key, value)
+        except Exception:
+            return False
+        return True
+
+    def remove(self, key: str) -> None:
+        try:
+            self._storage.remove(self.prefix + key)
+        except Exception:
+            pass  # What stays behind is at worst sent again, and the server knows its id.
+
+    def under(self, start: str) -> list[str]:
+        """The keys that begin with `start`, as far as they can be listed."""
+        try:
+            keys = self._storage.keys()
+        except Exception:
+            return []
+        wanted, cut = self.prefix + start, len(self.prefix)
+        return [key[cut:] for key in keys if key.startswith(wanted)]

@@ -1,0 +1,38 @@
+"""JSON and URL text, written the same way by every interpreter."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+MICROPYTHON = sys.implementation.name == "micropython"
+
+_UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
+
+
+def to_json(value: Any) -> str:
+    """Compact JSON with no surrogate escapes, which MicroPython could not read back."""
+    if MICROPYTHON:
+        return json.dumps(value, separators=(",", ":"))
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+
+
+def from_json(text: str | None) -> Any:
+    """The value in `text`, or None if it holds no JSON."""
+    try:
+        return json.loads(text) if text else None
+    except ValueError:
+        return None
+
+
+def quote(text: str) -> str:
+    """`text` as one part of a URL. MicroPython has no `urllib.parse`."""
+    if not text.strip(_UNRESERVED):
+        return text
+    return "".join(
+        chr(b) if b < 128 and chr(b) in _UNRESERVED else f"%{b:02X}" for b in text.encode()
+    )
