@@ -67,7 +67,7 @@ def _rehearse() -> None:
     for encoding in ("ascii", "cp437", "latin-1", "unicode-escape", "utf-16", "utf-16-le"):
         codecs.lookup(encoding)
     with contextlib.redirect_stderr(io.StringIO()):
-        warnings.warn("a warning", stacklevel=1)
+        warnings.warn("a warning", stacklevel=1, source=object())
         for mistake in ("é.x", "str.uper", "import absent", "fro x in y: pass", "_zip(None)"):
             try:
                 exec(mistake)
