@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -48,7 +47,8 @@ class Model:
         return np.array(vectors, np.float32).reshape(len(texts), DIMENSIONS)
 
     def _embed_one(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        valid = text.encode(errors="replace").decode()  # JSON can carry half of an emoji.
+        ids = np.array([self._tokenizer.encode(valid).ids], np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
@@ -84,6 +84,9 @@ def _from_folder(folder: Path, name: str) -> Path:
 
 
 def _from_cache(name: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # Read when the library is imported.
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     if isinstance(cached := try_to_load_from_cache(REPOSITORY, name), str):
         return Path(cached)
     try:

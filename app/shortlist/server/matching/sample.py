@@ -13,10 +13,12 @@ Senior Data Analyst, regional hospital network, three years
 - Forecast demand with regression models and presented the findings to senior leadership.
 - Designed surveys and evaluated the outcomes of two community health programs.
 - Led a project to replace a reporting system, managing its schedule, budget and vendor.
+- Trained machine learning models to predict missed appointments and analyze claims.
 
 Business Analyst, transit agency, three years
 - Gathered requirements from stakeholders and documented business processes.
 - Prepared monthly budget variance reports and financial models in Excel.
+- Tested internal controls with the audit team and evaluated vendors' bids and contracts.
 - Automated recurring reports and trained 40 colleagues to use them.
 - Researched fare policy and wrote briefings for the board.
 

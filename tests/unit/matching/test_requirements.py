@@ -1,0 +1,87 @@
+import pytest
+
+from shortlist.server.matching.requirements import MAX_REQUIREMENTS, requirements
+from shortlist.server.matching.statements import MAX_LENGTH
+from shortlist.server.postings.posting import Posting
+
+
+def asked(**texts):
+    return requirements(Posting(title="Job", **texts))
+
+
+@pytest.mark.parametrize(
+    "boilerplate",
+    [
+        "We are proud to serve nine million people.",
+        "Acme is an equal opportunity employer.",
+        "You must be a resident of the county within 90 days.",
+        "Candidates must be permanent in the Clerk civil service title.",
+        "You must be authorized to work in the United States.",
+        "Send your résumé and a cover letter.",
+        "Generous paid time off",
+        "Perform other duties as assigned.",
+        "Salary: negotiable",
+    ],
+)
+def test_small_print_is_not_a_requirement(boilerplate):
+    assert asked(description=f"- Repair boilers\n- {boilerplate}") == ["Repair boilers"]
+
+
+@pytest.mark.parametrize(
+    "duty",
+    [
+        "Administer health benefits",
+        "Investigate discrimination complaints",
+        "Screen résumés and run background checks",
+        "Raise click-through rates",
+        "Supervise the medical residency program",
+        "Ability to apply building codes",
+    ],
+)
+def test_a_duty_that_sounds_like_small_print_is_kept(duty):
+    assert asked(description=f"- {duty}") == [duty]
+
+
+@pytest.mark.parametrize("heading", ["## About Acme", "## Perks", "Why you should work for us:"])
+def test_a_section_about_the_employer_is_skipped(heading):
+    description = f"{heading}\n- Free lunch\n## Duties\n- Repair boilers"
+    assert asked(description=description) == ["Repair boilers"]
+
+
+def test_a_description_without_lists_gives_its_sentences_about_the_hire():
+    description = (
+        "## About us\nAcme makes anvils. The selected candidate will repair boilers. "
+        "Experience with steam is required."
+    )
+    assert asked(description=description) == ["Repair boilers", "Experience with steam is required"]
+
+
+def test_only_the_first_of_several_alternatives_is_asked_for():
+    qualifications = (
+        "- 1. A baccalaureate degree from an accredited college and two years of satisfactory "
+        "experience in beekeeping; or\n- 2. Six years in an apiary.\nWasps count for half."
+    )
+    assert asked(qualifications=qualifications) == [
+        "A bachelor’s degree",
+        "Two years of experience in beekeeping",
+    ]
+
+
+def test_a_long_statement_stops_at_a_natural_break():
+    duty = "Keep the hives of the north orchard healthy, including " + "feeding, " * 30
+    assert asked(description=f"- {duty}") == ["Keep the hives of the north orchard healthy"]
+
+
+def test_a_long_statement_with_no_break_shows_that_it_was_cut():
+    [text] = asked(description="- " + "bee " * 200)
+    assert text.endswith("bee…")
+    assert len(text) <= MAX_LENGTH
+
+
+def test_many_qualifications_leave_room_for_duties():
+    found = asked(
+        qualifications="\n".join(f"- Knowledge of engine {n}" for n in range(30)),
+        description="\n".join(f"- Repair boiler {n}" for n in range(30)),
+    )
+    assert len(found) == MAX_REQUIREMENTS
+    assert sum(text.startswith("Repair") for text in found) == MAX_REQUIREMENTS / 2
