@@ -54,6 +54,11 @@ def test_a_title_weighs_most(connection, load):
     assert found(connection, "nurse") == ["exact", "title", "label", "often", "once"]
 
 
+def test_a_title_with_the_very_word_beats_one_with_its_stem(connection, load):
+    load(intern={"title": "Summer Intern"}, auditor={"title": "Internal Auditor"})
+    assert found(connection, "intern") == ["intern", "auditor"]
+
+
 def test_every_word_must_match_somewhere(connection, load):
     load(both={"title": "Nurse", "location": "Leeds"}, one={"title": "Nurse"})
     assert found(connection, "leeds nursing") == ["both"]

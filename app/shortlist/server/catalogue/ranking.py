@@ -6,13 +6,20 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from shortlist.server.catalogue.jobs import edition
-from shortlist.server.catalogue.terms import IN_LABEL, IN_TITLE, REPEATED, terms, whole_title
-from shortlist.server.storage.tables import job_terms
+from shortlist.server.catalogue.jobs import LISTED, edition
+from shortlist.server.catalogue.terms import (
+    IN_LABEL,
+    IN_TITLE,
+    REPEATED,
+    as_written,
+    terms,
+    whole_title,
+)
+from shortlist.server.storage.tables import job_terms, jobs
 
 SAMPLE_SIZE = 1000
 TELLING_WORDS = 40
-# Rare enough in titles to look telling.
+# They must match like any other, but say nothing about which match is best.
 JOINING_WORDS = frozenset(terms("a an and at for in of on or the to with"))
 
 # Whole numbers, whose sum does not depend on the order of adding: pages must not overlap.
@@ -39,8 +46,8 @@ def vocabulary(connection: Connection) -> Vocabulary:
     current = edition(connection)
     if known := _vocabularies.get(current):
         return known
-    numbers = connection.scalars(select(job_terms.c.number).order_by(job_terms.c.number)).all()
-    sample = numbers[:: len(numbers) // SAMPLE_SIZE + 1]
+    numbers = connection.scalars(select(jobs.c.number).where(LISTED)).all()
+    sample = sorted(numbers)[:: len(numbers) // SAMPLE_SIZE + 1]
     holders: Counter[str] = Counter()
     for row in connection.scalars(select(job_terms.c.terms).where(job_terms.c.number.in_(sample))):
         holders.update(row.split(" "))
@@ -49,14 +56,14 @@ def vocabulary(connection: Connection) -> Vocabulary:
     return counted
 
 
-def for_search(text: str) -> Weights:
-    """Among jobs that have every word, one more word in the title outweighs all else."""
-    words = set(terms(text))
-    in_title = 3 * len(words) + 1
-    weights = {whole_title(text): in_title}
-    for word in words:
-        weights |= {IN_TITLE + word: in_title, IN_LABEL + word: 2, REPEATED + word: 1}
-    return weights
+def for_search(text: str) -> list[Weights]:
+    """Two tiers: the words in a title, and then in a label or repeated in the text."""
+    words = set(terms(text)) - JOINING_WORDS
+    spelt_so = dict.fromkeys(as_written(text) - as_written(" ".join(JOINING_WORDS)), 2)
+    return [
+        {IN_TITLE + word: 4 for word in words} | {whole_title(text): 1} | spelt_so,
+        {IN_LABEL + word: 2 for word in words} | {REPEATED + word: 1 for word in words},
+    ]
 
 
 def for_resume(resume: str, known: Vocabulary) -> Weights:
@@ -64,7 +71,7 @@ def for_resume(resume: str, known: Vocabulary) -> Weights:
     worth = {
         word: (1 + math.log(count)) * known.rarity(word)
         for word, count in Counter(terms(resume)).items()
-        if not word.isdigit()
+        if not word.isdigit() and word not in JOINING_WORDS
     }
     ranked = sorted(worth, key=lambda word: -worth[word])
     # A word that the sample lacks is most often a name, so it takes no other word's place.

@@ -14,7 +14,8 @@ from shortlist.server.catalogue.terms import whole_title
 from shortlist.server.storage.tables import jobs
 
 PAY_PEERS = 20
-LIKENESS = 0.2  # The share of a title, by weight, that a similar job's title must have.
+# A similar title has at least this share, by weight, of the words that any other title could share.
+LIKENESS = 0.25
 
 _OTHER = ~jobs.c.withdrawn & (jobs.c.number != bindparam("number"))
 _SAME_EMPLOYER = jobs.c.employer_key == bindparam("employer")
@@ -89,8 +90,9 @@ def _midpoint(low: float | None, high: float | None) -> float | None:
 
 
 def _like(connection: Connection, job: RowMapping, limit: int) -> dict[str, Any]:
-    weights = ranking.for_title(job["title"], ranking.vocabulary(connection))
-    least = int(LIKENESS * sum(weights.values()))
+    known = ranking.vocabulary(connection)
+    weights = ranking.for_title(job["title"], known)
+    least = int(LIKENESS * sum(weights[term] for term in weights if known.holders[term] > 1))
     weights[whole_title(job["title"])] = 1
     return {"number": job["number"], "least": least, "limit": limit, **index.weighed(weights)}
 

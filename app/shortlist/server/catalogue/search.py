@@ -38,8 +38,8 @@ def find(connection: Connection, query: Query, *, offset: int = 0, limit: int = 
     total = matching.count()
     if offset >= total:
         return Found(total, [])
-    weights = ranking.for_search(query.text) if matching.words else {}
-    numbers = matching.best(weights, min(offset + limit, total))
+    tiers = ranking.for_search(query.text) if matching.words else []
+    numbers = matching.best(tiers, min(offset + limit, total))
     return Found(total, _rows(connection, numbers[offset:]))
 
 
@@ -64,7 +64,7 @@ def deal(
         jobs.c.id.not_in(list(filter(SAFE_ID.fullmatch, exclude))),
     )
     weights = ranking.for_resume(resume, ranking.vocabulary(connection))
-    return _rows(connection, matching.best(weights, limit))
+    return _rows(connection, matching.best([weights], limit))
 
 
 def suggestions(connection: Connection) -> dict[str, list[str]]:
@@ -99,23 +99,22 @@ class _Matching:
             statement = select(func.count()).select_from(jobs).where(*self.conditions)
         return self.connection.execute(statement, self.values).scalar_one()
 
-    def best(self, weights: ranking.Weights, wanted: int) -> list[int]:
-        """The first numbers: jobs with any weighed term by weight, then the rest by date."""
-        matches = select(jobs.c.number).where(*self.conditions)
-        numbers: list[int] = []
-        if weights:
-            hits = index.having_any(self.dialect)
-            heaviest = (
-                matches.join_from(hits, jobs, jobs.c.number == hits.c.number)
-                .order_by(hits.c.weight.desc(), *NEWEST_FIRST)
-                .limit(wanted)
-            )
-            numbers += self.connection.scalars(heaviest, self.values | index.weighed(weights))
-        if len(numbers) < wanted:
-            numbers += self.connection.scalars(
-                matches.order_by(*NEWEST_FIRST).limit(wanted), self.values
-            )
-        return list(dict.fromkeys(numbers))[:wanted]
+    def best(self, tiers: list[ranking.Weights], wanted: int) -> list[int]:
+        """The first numbers: each tier's jobs by weight, and then the rest by date.
+
+        Later tiers hold more jobs and cost more, but are seldom reached when they do.
+        """
+        hits = index.having_any(self.dialect)
+        matches = select(jobs.c.number).where(*self.conditions).limit(wanted)
+        heaviest = matches.join_from(hits, jobs, jobs.c.number == hits.c.number).order_by(
+            hits.c.weight.desc(), *NEWEST_FIRST
+        )
+        steps = [(heaviest, index.weighed(weights)) for weights in tiers if weights]
+        numbers: dict[int, None] = {}
+        for statement, values in [*steps, (matches.order_by(*NEWEST_FIRST), {})]:
+            if len(numbers) < wanted:
+                numbers |= dict.fromkeys(self.connection.scalars(statement, self.values | values))
+        return list(numbers)[:wanted]
 
 
 def _filters(query: Query) -> list[ColumnElement[bool]]:

@@ -16,6 +16,7 @@ IN_TITLE = "t_"
 IN_LABEL = "l_"
 REPEATED = "r_"
 WHOLE_TITLE = "w_"
+AS_WRITTEN = "a_"
 
 REPEATS = 3
 LONGEST_TERM = 80
@@ -51,6 +52,11 @@ def whole_title(title: str) -> str:
     return WHOLE_TITLE + "_".join(terms(title))[:LONGEST_TERM]
 
 
+def as_written(title: str) -> set[str]:
+    """A title's words with their endings, which tell an intern from an internal auditor."""
+    return {AS_WRITTEN + part for word in title.split() for part in _split(word)}
+
+
 def posting_terms(posting: Posting) -> str:
     """Everything that the posting can be found by, with spaces between."""
     labels = (posting.employer, posting.location, posting.category, posting.employment_type)
@@ -63,14 +69,18 @@ def posting_terms(posting: Posting) -> str:
             [IN_TITLE + term for term in title],
             [IN_LABEL + term for term in label],
             [REPEATED + term for term, count in body.items() if count >= REPEATS],
-            [whole_title(posting.title)],
+            [whole_title(posting.title), *as_written(posting.title)],
         )
     )
 
 
-@lru_cache(maxsize=100_000)
-def _word_terms(word: str) -> tuple[str, ...]:
+def _split(word: str) -> list[str]:
     word = _POSSESSIVE.sub("", fold(word))
     if _ADDRESS.search(word):
         word = word.replace(".", " ")  # jobs@example.net does not ask for .NET.
-    return tuple(_stemmer.stem_word(term[:LONGEST_TERM]) for term in _TERM.findall(word))
+    return [part[:LONGEST_TERM] for part in _TERM.findall(word)]
+
+
+@lru_cache(maxsize=100_000)
+def _word_terms(word: str) -> tuple[str, ...]:
+    return tuple(map(_stemmer.stem_word, _split(word)))

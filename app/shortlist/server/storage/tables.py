@@ -57,6 +57,7 @@ jobs = Table(
     Column("employer_key", Text, nullable=False),
     Column("location_key", Text, nullable=False),
     Index("ix_jobs_employer", "employer_key", "posted"),
+    Index("ix_jobs_listed", "sample", "withdrawn"),
 )
 
 job_texts = Table(
@@ -107,7 +108,7 @@ reports = Table(
     Column("value", Text),
     Column("at", BigInteger, nullable=False),
     Column("received", Double, nullable=False, index=True),
-    Index("ix_reports_job", "job", "kind"),
+    Index("ix_reports_job", "job", "owner"),
 )
 
 # The winning report for each visitor, job and kind of choice (a vote, or the Applied mark).
@@ -138,6 +139,14 @@ scores = Table(
     Column("lease", Double, nullable=False),
     Column("attempts", Integer, nullable=False),
     Index("ix_scores_turn", "state", "turn"),
+)
+
+# An employer is online until this time, which their open hiring desk keeps moving on.
+desks = Table(
+    "desks",
+    metadata,
+    Column("employer_key", Text, primary_key=True),
+    Column("until", Double, nullable=False),
 )
 
 # SQLite's stand-in for LISTEN/NOTIFY: the last few minutes of announcements.

@@ -9,6 +9,12 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "desks",
+        sa.Column("employer_key", sa.Text(), nullable=False),
+        sa.Column("until", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("employer_key"),
+    )
+    op.create_table(
         "announcements",
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
@@ -69,6 +75,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("id"),
     )
     op.create_index("ix_jobs_employer", "jobs", ["employer_key", "posted"], unique=False)
+    op.create_index("ix_jobs_listed", "jobs", ["sample", "withdrawn"], unique=False)
     op.create_index(op.f("ix_jobs_posted"), "jobs", ["posted"], unique=False)
     op.create_table(
         "reports",
@@ -81,7 +88,7 @@ def upgrade() -> None:
         sa.Column("received", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
     )
-    op.create_index("ix_reports_job", "reports", ["job", "kind"], unique=False)
+    op.create_index("ix_reports_job", "reports", ["job", "owner"], unique=False)
     op.create_index(op.f("ix_reports_received"), "reports", ["received"], unique=False)
     op.create_table(
         "scores",
