@@ -1,13 +1,13 @@
 """`shortlist import`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
-from shortlist.server.commands.options import data_option, open_database
 from tqdm import tqdm
 
 from shortlist.server.catalogue.importing import Outcome, import_postings
+from shortlist.server.commands.options import data_option, open_database
 from shortlist.server.postings.columns import FIELDS
 from shortlist.server.postings.dates import DateOrder
 from shortlist.server.postings.pay import DecimalMark
@@ -84,13 +84,20 @@ def _load(
 ) -> None:
     click.echo(f"Importing {path.name}", err=True)
     try:
-        with tqdm(rows, desc="Reading", unit=" rows", leave=False, delay=0.5) as bar:
+        with tqdm(desc="Reading", unit=" rows", leave=False, delay=0.5, mininterval=0.5) as bar:
+
+            def counted() -> Iterator[tuple[int, Posting] | Skipped]:
+                for row in rows:
+                    bar.update()
+                    yield row
+                if bar.format_dict["elapsed"] > 0.5:  # Else it was never drawn.
+                    bar.set_description_str("Saving", refresh=False)
+                    bar.reset(total=bar.n)
 
             def saved(count: int) -> None:
-                saving.update(count - saving.n)
+                bar.update(count - bar.n)
 
-            with tqdm(desc="Saving", unit=" jobs", leave=False, delay=0.5, position=0) as saving:
-                outcome = import_postings(database, bar, replace=replace, progress=saved)
+            outcome = import_postings(database, counted(), replace=replace, progress=saved)
     except UnreadableFile as error:
         raise click.ClickException(f"{path.name}: {error} Nothing was changed.") from error
     _report(outcome)

@@ -10,7 +10,10 @@ _USUAL_ENCODINGS = """
     ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be mac-roman cp850
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp932 cp949 gb18030 big5
 """
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_TERMINAL_COLOUR = r"\x1b\[[0-9;]{0,20}m"
+_INVISIBLE = re.compile(
+    f"{_TERMINAL_COLOUR}|[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]"
+)
 _OTHER_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _OTHER_SPACE = re.compile("[\xa0\u2000-\u200a\u202f]")
 

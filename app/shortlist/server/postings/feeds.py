@@ -27,7 +27,7 @@ def read_json_lines(text: TextIO, columns: Columns) -> Iterator[Record | Skipped
         for number, line in enumerate(lines(text), 1):
             if line.strip():
                 try:
-                    found = _unwrap(DECODER.decode(line))
+                    found = _unwrap(DECODER.decode(line.rstrip().removesuffix(",")))
                 except (ValueError, RecursionError):
                     found = [Skipped(number, "it is not valid JSON")]
                 yield from ((number, posting) for posting in found)

@@ -76,6 +76,6 @@ def _read_text(
     named_lines = suffixes & {".jsonl", ".ndjson"} and not re.match(r"\s*(?:\[|\{\s*\n)", start)
     if named_lines or _JSON_LINES.match(start):
         return read_json_lines(text, columns)
-    if _JSON.match(start) or (".json" in suffixes and start.lstrip().startswith(("{", "["))):
+    if _JSON.match(start) or ".json" in suffixes:
         return read_json(text, columns)
     return read_csv(text, columns)

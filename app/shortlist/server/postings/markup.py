@@ -50,7 +50,7 @@ def to_prose(text: str) -> str:
         blocks = _from_html(pyromark.html(_markdown(text), options=pyromark.Options.ENABLE_TABLES))
     else:
         blocks = prose.from_plain(_without_inline_markup(text))
-    return "\n".join(blocks)
+    return prose.join(blocks)
 
 
 def without_entities(text: str) -> str:

@@ -10,6 +10,16 @@ DecimalMark = Literal["point", "comma"]
 
 _NUMBER = r"\d+(?:[ '’]\d{3}(?!\d))*(?:[.,]\d+)*(?:e[+-]?\d\d?)?"
 _AMOUNT = re.compile(rf"({_NUMBER}) ?(k\b)?", re.IGNORECASE)
+_CODE = re.compile(
+    r"(?<![A-Z])(?:AED|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|ILS|INR|JPY|KRW|MXN|NOK|NZD|"
+    r"PLN|SEK|SGD|USD|ZAR)(?![A-Z])"
+)
+_OPENING = re.compile(
+    r"'?(?:(?:up to|from|between|starting(?: at| from)?|min|max|about|approx|circa|c|salary|pay)"
+    rf"[.: ]*)?(?:Rs|kr|{_CODE.pattern})?[^\w-]{{0,3}}(?=\d)",
+    re.IGNORECASE,
+)
+_SIGN = re.compile(rf"(?:[$£€¥₹]|{_CODE.pattern}) ?(?=\d)")
 _BETWEEN = re.compile(r"[-–—~]|\b(?:to|and|bis)\b", re.IGNORECASE)
 _WELL_FORMED = {
     "point": re.compile(r"(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?(?:e[+-]?\d+)?"),
@@ -23,10 +33,6 @@ _PERIODS: dict[PayPeriod, re.Pattern[str]] = {
     "year": re.compile(r"\b(?:year|yearly|yr|annual|annually|annum|pa|p a)\b"),
 }
 _OTHER_PERIOD = re.compile(r"\b(?:bi|semi) ?(?:week|month)|fortnight|quarter|one time", re.I)
-_CODE = re.compile(
-    r"(?<![A-Z])(?:AED|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|ILS|INR|JPY|KRW|MXN|NOK|NZD|"
-    r"PLN|SEK|SGD|USD|ZAR)(?![A-Z])"
-)
 _SYMBOLS = {
     "US$": "USD",
     "CA$": "CAD",
@@ -49,8 +55,10 @@ def read_amounts(text: str, mark: Callable[[str], DecimalMark]) -> list[float] |
 
     `mark` is asked about a number that has two readings, such as `1.234`.
     """
-    found = list(_AMOUNT.finditer(text[:200]))[:2]
-    if not found or text.startswith("-") or text[found[0].end() :].startswith("%"):
+    # Pay opens the text or follows a currency sign: `Grade 7` and `Good, with 401k` hold none.
+    start = _OPENING.match(text[:200]) or _SIGN.search(text[:200])
+    found = list(_AMOUNT.finditer(text[:200], start.end()))[:2] if start else []
+    if not found or re.match(r" ?%|\(k\)", text[found[0].end() :]):
         return None
     if len(found) == 2 and not _is_range(text[found[0].end() : found[1].start()]):
         del found[1]
@@ -88,6 +96,12 @@ def read_period(text: str) -> PayPeriod | None:
         return None
     found = [(hit.start(), name) for name, sign in _PERIODS.items() if (hit := sign.search(words))]
     return min(found)[1] if found else None
+
+
+def evident_period(amount: float, currency: str) -> PayPeriod | None:
+    """In dollars and the like, nobody is offered 20,000 for less than a year."""
+    like_dollars = currency in ("", "AUD", "CAD", "CHF", "EUR", "GBP", "NZD", "USD")
+    return "year" if like_dollars and amount >= 20_000 else None
 
 
 def read_currency(text: str) -> str:

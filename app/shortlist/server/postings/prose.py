@@ -1,67 +1,114 @@
 """Plain text made into prose: one paragraph, heading or list item a line.
 
 Exports often flatten a posting, turning each line break into a space. What is left of its shape
-is the *gaps* (two spaces or more, where an empty line was), the bullets, the numbers that count
-up and the capitals of its headings. This module cuts the text at those, and never drops a word.
+is the *gaps* (two spaces or more, where an empty line was), its lists, and the capitals and
+colons of its headings. This module cuts the text at those, and never drops a word.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-_BULLETS = "•●▪■◦○‣⁃∙➢➤►▶✓✔❖◆\uf0a7\uf0b7\uf0d8\uf0fc"
-_BULLET = re.compile(f"[{_BULLETS}]")
-# These are also letters or punctuation, so they are bullets only where they stand alone.
-_SIGN = re.compile(r" (?:[o§?>+–]\t|[-*]\t|[·¿]+(?=\s)|·|o (?=[A-Z][a-z]))")
-_DASH = re.compile(r" (?:[-*–] +(?=\S)|-(?=[A-Z][a-z]))")
-_COUNTER = re.compile(r" \(?(\d\d?|[a-hA-H])(?:\.?\)\s*|\.\s+|\.(?=[A-Z][a-z]))")
+from shortlist.server.postings.lists import ITEM, mark_items
+
+LONG_PARAGRAPH = 900
+"""A flattened paragraph of more characters than this is divided between its sentences."""
+
 _GAP = re.compile(r"(  +)")
+_GAP_IN_A_SENTENCE = re.compile(r"  (?<=[a-z,]  )[a-z]")
+_BEFORE_A_LABEL = re.compile(r"\. (?<=[a-z)]{2}\. )(?=[A-Z][\w/]{3,20}(?: [A-Z][\w/]{1,20}){0,3}:)")
+_BETWEEN_SENTENCES = re.compile(r"\. (?<=[a-z]{4}\. )(?=[A-Z])")
 _SENTENCE_END = re.compile(r"(?:[.!?:;][\"”’')*]*|[;,.] (?:or|and|and/or)|\b(?:OR|AND))$")
 _UNFINISHED = re.compile(
-    r"(?:[,&/-]|\b(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with|New|Mr\.|Ms\.|Dr\.|St\.))$"
+    r"(?:[,&-]|\b(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with|New|Level|Dr\.|St\.))$"
 )
-_CAPITALS = re.compile(r"([A-Z][A-Z’'&/ -]{5,50}[A-Z])(?::\s*|\s+(?=[A-Z][a-z]|A [a-z]))")
-_TOPIC = (
-    r"(?:about (?:us|you|the \w+)|(?:\w+ ){0,3}?(?:responsibilities|duties|qualifications?|"
-    r"requirements|skills|benefits|description|summary|overview|information)|"
-    r"your (?:team|impact|role)|who we are|what you(?:’ll|'ll| will) do|(?:how )?to apply)"
-)
-_LABEL = re.compile(rf"({_TOPIC}):\s*", re.IGNORECASE)
-_KNOWN_HEADING = re.compile(_TOPIC, re.IGNORECASE)
-_SMALL_WORDS = {"a", "an", "and", "at", "for", "in", "of", "on", "or", "the", "to", "with"}
+_FRAGMENT = re.compile(r"[A-Z][^:]{0,500}[\w;)]")
+_BARE_COUNTER = re.compile(r"- \(?\w\w?[.)]")
+# Where a database could not store a character, it left this. Spanish closes it with a `?`.
+_LOST_CHARACTER = re.compile(r"¿(?![^\W\d_][^.?¿]{0,200}\?)")
 
-_ITEM = "\0"  # Marks where an item starts. Clean text never holds it.
+_TOPIC = (
+    r"about (?:us|you|the \w+)|(?:[\w/]+ ){0,3}?(?:responsibilities|duties|qualifications?|"
+    r"requirements?|skills|benefits|description|summary|overview|information)|"
+    r"your (?:team|impact|role)|who we are|what you(?:’ll|'ll| will) do|(?:how )?to apply|"
+    r"why (?:you should )?(?:work|join)[\w ]{0,20}"
+)
+_KNOWN_HEADING = re.compile(_TOPIC, re.IGNORECASE)
+_LEADING_LABEL = re.compile(r"([A-Z][\w/’' ]{3,50}):\s*")
+_LEADING_CAPITALS = re.compile(r"([A-Z][A-Z’'&/ -]{5,50}[A-Z])\s+(?=[A-Z][a-z]|A [a-z])")
+_SMALL_WORDS = {"&", "a", "an", "and", "at", "for", "in", "of", "on", "or", "the", "to", "with"}
 
 
 def from_plain(text: str) -> list[str]:
     """The blocks of a text that has no markup."""
-    lines = [line for line in _unwrapped(text.split("\n")) if line.strip()]
-    return [block for line in lines for block in from_line(line, alone=len(lines) == 1)]
+    lines = [line for line in _unwrapped(text.split("\n")) if line]
+    return [block for line in lines for block in from_line(line, flattened=len(lines) == 1)]
 
 
-def from_line(line: str, *, alone: bool = False) -> list[str]:
-    """The blocks of one line. A line that is `alone` may be a whole flattened posting."""
-    marked = _mark_counters(_mark_bullets(f" {line.strip()}"))
+def from_line(line: str, *, flattened: bool = False) -> list[str]:
     blocks: list[str] = []
-    parts = marked.split(_ITEM)
-    for position, part in enumerate(parts):
-        pieces = list(_cut_at_gaps(part.strip())) if alone else [part.strip()]
+    wrapped = len(_GAP_IN_A_SENTENCE.findall(line)) > 1
+    parts = mark_items(_restore_lost_characters(line)).split(ITEM)
+    for position, part in enumerate(map(str.strip, parts)):
+        pieces = _cut_at_gaps(part, wrapped) if flattened else [part]
         pieces = [" ".join(piece.split()) for piece in pieces if piece]
         if position and pieces:
             # Between two items, plain sentences belong to the first.
-            if position < len(parts) - 1 and _are_sentences(pieces[1:]) and "   " not in part:
+            if position < len(parts) - 1 and "   " not in part and _are_sentences(pieces[1:]):
                 pieces = [" ".join(pieces)]
-            blocks.append(f"- {pieces.pop(0)}")
+            if blocks and _BARE_COUNTER.fullmatch(blocks[-1]):  # As in `1. • Files reports`.
+                blocks[-1] += f" {pieces.pop(0)}"
+            else:
+                blocks.append(f"- {pieces.pop(0)}")
         for piece in pieces:
-            blocks += _headed(piece)
+            for paragraph in _headed(piece):
+                blocks += _divided(paragraph) if flattened else [paragraph]
     return blocks
+
+
+def join(blocks: list[str]) -> str:
+    """The blocks as prose, once each is seen beside its neighbours."""
+    return "\n".join(_settle_headings(_list_fragments(blocks)))
+
+
+def _list_fragments(blocks: list[str]) -> list[str]:
+    """Three or more unfinished sentences under a heading or a colon are a list with no bullets."""
+    blocks = list(blocks)
+    for start, (lead, _) in enumerate(pairwise(blocks), 1):
+        if lead.startswith("## ") or lead.endswith(":"):
+            end = start
+            while end < len(blocks) and _FRAGMENT.fullmatch(blocks[end]):
+                end += 1
+            if end - start > 2:
+                if end < len(blocks) and blocks[end - 1].endswith((";", " and", " or")):
+                    end += blocks[end][0].isalpha()
+                blocks[start:end] = [f"- {block}" for block in blocks[start:end]]
+    return blocks
+
+
+def _settle_headings(blocks: list[str]) -> Iterator[str]:
+    """A few capitalised words above a list head it, and nothing heads the end of a text."""
+    for block, following in pairwise([*blocks, ""]):
+        if following.startswith("- ") and _is_capitalised(block) and block[-1].isalpha():
+            yield f"## {block}"
+        else:
+            yield block if following else block.removeprefix("## ")
+
+
+def _restore_lost_characters(line: str) -> str:
+    if "¿" not in line:
+        return line
+    line = re.sub(r"(?<=\w)¿(?=(?:s|t|ll|re|ve)\b)", "’", line)
+    line = re.sub(r"(?<!\S)¿(?=\t| +[A-Z])", "•", line)
+    return _LOST_CHARACTER.sub("", re.sub(r"(?<=[\w,])¿+(?=\w)", " ", line))
 
 
 def _unwrapped(lines: list[str]) -> Iterator[str]:
     """Join the lines that an editor broke in mid-sentence."""
     held: list[str] = []
     for line in map(str.strip, lines):
-        wrapped = held and len(held[-1]) > 50 and line and not _SENTENCE_END.search(held[-1][-12:])
-        if wrapped and (line[0].islower() and not line.startswith(("o ", "o\t", "http", "www."))):
+        full = held and len(held[-1]) > 50 and not _SENTENCE_END.search(held[-1][-12:])
+        if full and _goes_on(line):
             held.append(line)
         else:
             yield " ".join(held)
@@ -69,113 +116,81 @@ def _unwrapped(lines: list[str]) -> Iterator[str]:
     yield " ".join(held)
 
 
-def _mark_bullets(text: str) -> str:
-    text = _SIGN.sub(_mark_sign, _BULLET.sub(f" {_ITEM} ", text))
-    dashes = list(_DASH.finditer(text))
-    opening = [_follows_a_stop(text, dash.start()) for dash in dashes]
-    if not any(opening):
-        return text
-    # Once a list has opened, a dash before a capital continues it, unless its items end in stops.
-    unpunctuated = sum(opening) * 3 < len(dashes) * 2
-    cuts, last = [], None
-    for dash, opens in zip(dashes, opening, strict=True):
-        continues = last and unpunctuated and text[dash.end()].isupper()
-        if opens or (continues and last and "  " not in text[last : dash.start()]):
-            cuts.append(dash.span())
-            last = dash.end()
-    return _mark(text, cuts)
+def _goes_on(text: str) -> bool:
+    return text[:1].islower() and not re.match(r"o\s|\w[.)]\s|http|www\.", text)
 
 
-def _mark_sign(sign: re.Match[str]) -> str:
-    """A middle dot between a few words, as in `Paris · Remote`, only separates them."""
-    short = len(sign.string) < 80 and sign.start() > 0 and _ITEM not in sign.string
-    return sign[0] if short and sign.string[1] != "·" and "·" in sign[0] else f" {_ITEM} "
-
-
-def _follows_a_stop(text: str, position: int) -> bool:
-    before = text[max(position - 8, 0) : position]
-    return not before or (
-        before.endswith((" ", ":", ";", ".", "; and", "; or"))
-        and not before.lower().endswith(("a.m.", "p.m."))
-    )
-
-
-def _mark_counters(text: str) -> str:
-    """Mark runs like `1. … 2. …`. The numbers stay, because the text refers to them."""
-    runs: list[list[int]] = []
-    expected: dict[str, list[int]] = {}
-    for counter in _COUNTER.finditer(text):
-        value, start = counter[1], counter.start()
-        style = counter[0].strip()
-        opens = _follows_a_stop(text, start)
-        if start == 0 and value.isdigit():
-            runs.append([start, start])
-        if value in "1aA" and (opens or (value == "1" and "(" not in style)):
-            run = [start]
-            runs.append(run)
-        elif style in expected and (opens or text[counter.end() : counter.end() + 1].isupper()):
-            run = expected.pop(style)
-            run.append(start)
-        else:
-            continue
-        following = str(int(value) + 1) if value.isdigit() else chr(ord(value) + 1)
-        expected[style.replace(value, following)] = run
-    starts = sorted({start for run in runs if len(run) > 1 for start in run})
-    return _mark(text, [(start, start) for start in starts])
-
-
-def _mark(text: str, spans: list[tuple[int, int]]) -> str:
-    """Put an item's mark in the place of each span."""
-    edges = [0, *(edge for span in spans for edge in span), len(text)]
-    return f" {_ITEM} ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
-
-
-def _cut_at_gaps(text: str) -> Iterator[str]:
-    """Cut at the gaps that ended a paragraph, and not at those where a line was wrapped."""
-    first, *rest = _GAP.split(text)
-    held = [first]
+def _cut_at_gaps(text: str, wrapped: bool) -> list[str]:
+    """In a text that was `wrapped`, a small gap may be the end of any line."""
+    first, *rest = _GAP.split(_BEFORE_A_LABEL.sub(".  ", text))
+    pieces = [[first]]
     for gap, after in zip(rest[::2], rest[1::2], strict=True):
-        ending = held[-1][-12:]
-        if after[0].islower() and not after.startswith(("http", "www.")):
+        ending = pieces[-1][-1][-12:]
+        finished = _SENTENCE_END.search(ending)
+        if _goes_on(after):
             cut = False
         elif _UNFINISHED.search(ending):
-            cut = bool(_SENTENCE_END.search(ending)) and not ending.endswith(".")
+            cut = bool(finished) and not ending.endswith(".")
+        elif finished or len(gap) > 2:
+            cut = True
         else:
-            cut = len(gap) > 2 or after[0].isupper() or bool(_SENTENCE_END.search(ending))
+            cut = after[0].isupper() and not (wrapped and len(pieces[-1][-1]) > 60)
         if cut:
-            yield " ".join(held)
-            held = []
-        held.append(after)
-    yield " ".join(held)
+            pieces.append([])
+        pieces[-1].append(after)
+    return [" ".join(piece) for piece in pieces]
 
 
 def _are_sentences(pieces: list[str]) -> bool:
     return all(
-        piece.endswith((".", ";", " or", " and")) and piece[:4].istitle() for piece in pieces
+        piece.endswith((".", ";", " or", " and")) and not piece[:4].isupper() for piece in pieces
     )
+
+
+def _divided(paragraph: str) -> Iterator[str]:
+    start = 0
+    while len(paragraph) - start > LONG_PARAGRAPH:
+        stop = _BETWEEN_SENTENCES.search(
+            paragraph, start + LONG_PARAGRAPH // 2, len(paragraph) - 99
+        )
+        if not stop:
+            break
+        yield paragraph[start : stop.start() + 1]
+        start = stop.end()
+    yield paragraph[start:]
 
 
 def _headed(paragraph: str) -> list[str]:
     """A paragraph as a heading, as a heading and what follows it, or as itself."""
     if not any(map(str.isalnum, paragraph)):
         return []  # A rule drawn with dashes or stars.
-    if is_heading(paragraph):
+    if _is_heading(paragraph):
         return [f"## {paragraph.rstrip(': ')}"]
-    lead = _LABEL.match(paragraph[:60]) or _CAPITALS.match(paragraph)
-    if lead and lead.end() < len(paragraph) and lead[1][0].isupper():
-        known = _KNOWN_HEADING.fullmatch(lead[1])
-        if known or (" " in lead[1] and lead[1].startswith(("THE ", "ABOUT "))):
+    lead = _LEADING_LABEL.match(paragraph) or _LEADING_CAPITALS.match(paragraph)
+    if lead and lead.end() < len(paragraph):
+        section = lead[1].startswith(("THE ", "ABOUT ")) and lead[1].count(" ") < 5
+        if section or _KNOWN_HEADING.fullmatch(lead[1]):
             return [f"## {lead[1]}", paragraph[lead.end() :]]
     return [paragraph]
 
 
-def is_heading(text: str) -> bool:
-    words = text.rstrip(": ").split(maxsplit=7)
-    if not 0 < len(words) < 7 or not text[0].isupper() or ":" in text.rstrip(": "):
+def _is_heading(text: str) -> bool:
+    words = text.rstrip(": ")
+    if len(text) > 70 or not text[0].isupper():
         return False
-    if _KNOWN_HEADING.fullmatch(text.rstrip(": ")) and text.endswith(":"):
+    if _KNOWN_HEADING.fullmatch(words) and (text.endswith(":") or _is_bare_topic(words)):
         return True
-    capitalised = all(word[0].isupper() or word in _SMALL_WORDS or word == "&" for word in words)
-    named = text.endswith(":") or _KNOWN_HEADING.fullmatch(text) or text.startswith("About ")
     shouted = text.isupper() and len(text) > 7 and text[-1].isalpha()
-    return capitalised and bool(named or shouted)
+    return _is_capitalised(words) and (shouted or text.endswith(":") or text.startswith("About "))
+
+
+def _is_bare_topic(words: str) -> bool:
+    """`Preferred Skills` is a heading; `Strong writing skills` is a requirement."""
+    return _is_capitalised(words) or words.startswith(("About ", "How ", "Wh", "Your ", "Key "))
+
+
+def _is_capitalised(text: str) -> bool:
+    if len(text) > 70 or ":" in text or not text[:1].isupper():
+        return False
+    words = text.split()
+    return len(words) < 7 and all(word[0].isupper() or word in _SMALL_WORDS for word in words)

@@ -52,7 +52,10 @@ class Row:
         )
         period = self._period()
         pay_min, pay_max = self._pay(period)
-        paid = bool(pay_min or pay_max)
+        paid = pay_min or pay_max
+        currency = self._currency() if paid else ""
+        if paid and not period and not self._details.keys() & {"Pay", "Pay period"}:
+            period = pay.evident_period(paid, currency)
         posted, closes = self._date("posted"), self._date("closes")
         return self._number, Posting(
             title=title,
@@ -65,7 +68,7 @@ class Row:
             pay_min=pay_min,
             pay_max=pay_max,
             pay_period=period if paid else None,
-            currency=self._currency() if paid else "",
+            currency=currency,
             posted=posted,
             closes=closes,
             url=self._url() or links.fill_template(url_template, reference),
@@ -76,7 +79,7 @@ class Row:
         )
 
     def _line(self, field: str) -> str:
-        return without_entities(one_line(self._fields[field][1])) if field in self._fields else ""
+        return one_line(without_entities(self._fields[field][1])) if field in self._fields else ""
 
     def _prose(self, field: str) -> str:
         if field not in self._fields:
@@ -88,7 +91,8 @@ class Row:
         """A long text, followed by the sections that belong with it."""
         blocks = [self._prose(field)]
         for owner, heading in SECTIONS:
-            if owner == field and (section := self._prose(heading)):
+            # Some employers paste a section into the main text as well.
+            if owner == field and not _repeats(section := self._prose(heading), blocks[0]):
                 blocks += [section] if section.startswith("## ") else [f"## {heading}", section]
         return "\n".join(filter(None, blocks))
 
@@ -148,6 +152,8 @@ class Row:
         written = self._line("currency")
         if re.fullmatch("[A-Za-z]{3}", written):
             return written.upper()
+        if not written and {"Civil service title", "Career level"} <= self._fields.keys():
+            return "USD"  # These are the columns of New York City's file.
         return next(filter(None, map(pay.read_currency, [written, *self._pay_words()])), "")
 
     def _pay(self, period: PayPeriod | None) -> tuple[float | None, float | None]:
@@ -186,3 +192,7 @@ class Row:
             f"Row {self._number}: {value[:100]!r} under {column!r} can be read in two ways, and "
             f"the other rows do not settle it. Run `shortlist import` with {options}."
         )
+
+
+def _repeats(section: str, text: str) -> bool:
+    return not section or f"\n{section}\n" in f"\n{text}\n"

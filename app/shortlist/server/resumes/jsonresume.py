@@ -71,7 +71,7 @@ def _entries(value: Any) -> list[dict[str, Any]]:
 
 def _texts(entry: dict[str, Any], *keys: str) -> list[str]:
     values = (each for key in keys for each in _listed(entry.get(key)))
-    return [value for value in values if value and isinstance(value, str)]
+    return [value.strip() for value in values if isinstance(value, str) and value.strip()]
 
 
 def _listed(value: Any) -> list[Any]:
