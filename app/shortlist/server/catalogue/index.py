@@ -8,9 +8,20 @@ import json
 from collections.abc import Collection, Mapping
 from functools import cache
 
-from sqlalchemy import Connection, Integer, Subquery, bindparam, column, delete, insert, text
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    Subquery,
+    bindparam,
+    column,
+    delete,
+    insert,
+    select,
+    text,
+)
 
-from shortlist.server.storage.tables import job_terms
+from shortlist.server.storage.tables import job_terms, jobs
 
 _HAVING_ALL = {
     "sqlite": "SELECT rowid AS number FROM job_index WHERE job_index MATCH :required",
@@ -50,6 +61,14 @@ _FTS_REMOVE = text(
 def having_all(dialect: str) -> Subquery:
     """The `number` of each job with every term. Execute it with `required()`."""
     return text(_HAVING_ALL[dialect]).columns(column("number", Integer)).subquery("matches")
+
+
+@cache
+def has_all(dialect: str) -> ColumnElement[bool]:
+    """Whether a row of `jobs` has every term. Execute it with `required()`."""
+    among = jobs.c.number.in_(select(having_all(dialect)))
+    # IS TRUE makes PostgreSQL hash the matches. As a join, it may loop over them for every job.
+    return among if dialect == "sqlite" else among.is_(True)
 
 
 def required(dialect: str, terms: Collection[str]) -> dict[str, str]:

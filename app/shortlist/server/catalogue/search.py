@@ -90,7 +90,7 @@ class _Matching:
         self.values |= index.required(self.dialect, self.words)
         self.conditions = [LISTED, *self.filters]
         if self.words:
-            self.conditions.append(jobs.c.number.in_(select(index.having_all(self.dialect))))
+            self.conditions.append(index.has_all(self.dialect))
 
     def count(self) -> int:
         if self.words and not self.filters:
