@@ -1,0 +1,175 @@
+"""Import and search at scale: `python -m bench.catalogue`.
+
+The postings are NYC's, each repeated under new references with another employer, date and pay
+and with words of its own, so that no two are the same and the vocabulary grows with the file.
+"""
+
+import argparse
+import csv
+import gzip
+import os
+import random
+import statistics
+import string
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from datetime import date, timedelta
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from shortlist.server.catalogue import jobs, related
+from shortlist.server.catalogue.search import Query, deal, find
+from shortlist.server.matching.sample import SAMPLE_RESUME
+from shortlist.server.storage.database import Database
+
+NYC = Path(__file__).resolve().parents[2] / "shared" / "data" / "nyc-jobs.csv.gz"
+FIRST_REFERENCE = 1_000_000
+ROUNDS = 5
+
+FILTERS = [
+    Query(employer="health"),
+    Query(location="broadway", min_pay=80_000),
+    Query(since=date(2025, 11, 1), open_only=True),
+    Query("analyst", min_pay=90_000),
+    Query("engineer", employer="environment", since=date(2025, 6, 1)),
+    Query("manager", open_only=True),
+    Query("nurse", location="queens"),
+    Query("experience", min_pay=60_000),
+]
+# Each kind has the same share of the searches.
+SEARCHES = {
+    "common": [
+        Query(word)
+        for word in ("experience", "the", "city", "manager", "data", "work", "program", "degree")
+    ],
+    "rare": [
+        Query(word)
+        for word in ("nurse", "c++", ".net", "plumber", "python", "forestry", "actuary", "zeppelin")
+    ],
+    "several words": [
+        Query(words)
+        for words in (
+            "project manager",
+            "civil engineer",
+            "data analyst sql",
+            "public health nurse",
+            "social worker",
+            "years of experience",
+            "senior software developer",
+            "director of human resources",
+        )
+    ],
+    "empty": [Query()] * len(FILTERS),
+    "filtered": FILTERS,
+}
+
+
+def measure(count: int = 50_000) -> dict[str, float]:
+    with tempfile.TemporaryDirectory(prefix="shortlist-bench-") as name:
+        file, data = Path(name, "jobs.csv"), Path(name, "data")
+        write_postings(file, count)
+        figures = {"file_mb": file.stat().st_size / 1e6, **time_import(file, data)}
+        with closing(Database(data)) as database, database.read() as connection:
+            if (imported := jobs.count(connection)) != count:
+                raise RuntimeError(f"{imported} of {count} postings were imported")
+            return {"jobs": count, **figures, **time_reads(connection, count)}
+
+
+def write_postings(file: Path, count: int) -> None:
+    with gzip.open(NYC, "rt", encoding="utf-8-sig", newline="") as source:
+        originals = list({row["Job ID"]: row for row in csv.DictReader(source)}.values())
+    chance = random.Random(0)
+    with file.open("w", encoding="utf-8", newline="") as target:
+        writer = csv.DictWriter(target, list(originals[0]))
+        writer.writeheader()
+        for number, row in zip(range(count), cycle(originals), strict=False):
+            own_words = " ".join("".join(chance.choices(string.ascii_lowercase, k=8)) for _ in "ab")
+            texts = ("Job Description", "Minimum Qual Requirements", "Preferred Skills", "To Apply")
+            scale = chance.uniform(0.9, 1.1)
+            writer.writerow(
+                row
+                | {name: f"{row[name]} {own_words}." for name in texts if row[name]}
+                | {
+                    "Job ID": FIRST_REFERENCE + number,
+                    "Agency": f"{row['Agency']} {number // len(originals) + 1}",
+                    "Posting Date": date(2025, 12, 30) - timedelta(chance.randrange(365)),
+                    "Salary Range From": round(float(row["Salary Range From"]) * scale, 2),
+                    "Salary Range To": round(float(row["Salary Range To"]) * scale, 2),
+                }
+            )
+
+
+def time_import(file: Path, data: Path) -> dict[str, float]:
+    command = [
+        str(Path(sys.executable).with_name("shortlist")),
+        "import",
+        str(file),
+        f"--data={data}",
+    ]
+    started = time.perf_counter()
+    with subprocess.Popen(command, env={**os.environ, "SHORTLIST_DATABASE_URL": ""}) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError("shortlist import failed")
+    return {
+        "import_seconds": time.perf_counter() - started,
+        "import_cpu_seconds": usage.ru_utime + usage.ru_stime,
+        "import_peak_mb": usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
+    }
+
+
+def time_reads(connection: Connection, count: int) -> dict[str, float]:
+    searches = {
+        kind: _milliseconds(partial(find, connection, query) for query in queries * ROUNDS)
+        for kind, queries in SEARCHES.items()
+    }
+    every = [elapsed for kind in searches.values() for elapsed in kind]
+    deals = _milliseconds([partial(deal, connection, SAMPLE_RESUME, "visitor", Query())] * ROUNDS)
+    ids = [str(FIRST_REFERENCE + number) for number in random.Random(0).sample(range(count), 100)]
+    panels = (
+        related.similar,
+        related.same_employer,
+        related.employer_summary,
+        related.pay_comparison,
+    )
+    pages = _milliseconds(
+        lambda job=job: [panel(connection, job) for panel in panels]
+        for job in jobs.jobs_by_id(connection, ids).values()
+    )
+    return {
+        "search_median_ms": statistics.median(every),
+        "search_p95_ms": _p95(every),
+        **{f"search_p95_ms ({kind})": _p95(times) for kind, times in searches.items()},
+        "deal_median_ms": statistics.median(deals),
+        "related_median_ms": statistics.median(pages),
+    }
+
+
+def _milliseconds(calls: Iterable[Callable[[], object]]) -> list[float]:
+    times = []
+    for call in calls:
+        started = time.perf_counter()
+        call()
+        times.append(1000 * (time.perf_counter() - started))
+    return times
+
+
+def _p95(times: list[float]) -> float:
+    return statistics.quantiles(times, n=20, method="inclusive")[-1]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--jobs", type=int, default=50_000)
+    count = parser.parse_args().jobs
+    if not NYC.exists():
+        sys.exit(f"The benchmark is made from {NYC}, which is absent.")
+    for figure, value in measure(count).items():
+        print(f"{figure:32}{value:10,.1f}")
