@@ -85,3 +85,16 @@ def test_many_qualifications_leave_room_for_duties():
     )
     assert len(found) == MAX_REQUIREMENTS
     assert sum(text.startswith("Repair") for text in found) == MAX_REQUIREMENTS / 2
+
+
+def test_duties_may_follow_their_heading_on_the_same_line():
+    description = "Acme makes anvils.\nTYPICAL TASKS: Oils the bearings. Reads gauges."
+    assert asked(description=description) == ["Oils the bearings", "Reads gauges"]
+
+
+def test_only_the_lowest_grades_qualifications_are_asked_for():
+    qualifications = (
+        "For Assignment Level I: A master's degree in botany.\n"
+        "To be appointed to Assignment Level II, candidates must have:\n- A doctorate in botany."
+    )
+    assert asked(qualifications=qualifications) == ["A master's degree in botany"]

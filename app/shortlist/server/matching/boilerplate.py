@@ -20,7 +20,8 @@ _HEADING = _any_of(
     r"^why\b|^compensation|^salary|^pay\b|^hours|^schedule|^(?:work )?location",
     r"to apply|^application (?:process|instr|deadline)|(?:hiring|interview) process",
     r"equal (?:employment|opportunity)|eeo\b|commitment to|^diversity|residency|55-a",
-    r"^details$|additional information|^(?:special |please )?notes?\W*$|loan forgiveness",
+    r"core values|^details$",
+    r"additional information|^(?:special |please )?notes?\W*$|loan forgiveness",
 )
 
 _SENTENCE = _any_of(
@@ -42,6 +43,7 @@ _SENTENCE = _any_of(
     # Civil service
     r"civil service (?:title|list|exam|status|crit)",
     r"permanent(?:ly)? (?:in|serving)|exam (?:no|#|num)",
+    r"(?:no student|students) (?:shall|may) be",
     r"(?:assignment|title) levels?\b|probationary|duration of (?:\w+ )?employment|open competitive",
     r"(?:be|is) substituted|may substitute|no formal educat|time of appointment,|be disqualified",
     r"(?:experience|education) (?:which is |that is )?equivalent|equivalent combination",

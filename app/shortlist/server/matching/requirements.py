@@ -24,8 +24,8 @@ _QUALIFICATIONS_HEADING = re.compile(
 )
 _DUTIES_HEADING = re.compile(r"duties|responsib|tasks|you.{0,6} do|will:?$", re.IGNORECASE)
 _ABOUT_THE_HIRE = re.compile(
-    r"\b(?:you|candidates?|applicants?|incumbent|individual|position|role)\b.{0,30}?"
-    r"\b(?:will|must|should|requires?|responsible)\b"
+    r"\b(?:you|candidates?|applicants?|incumbent|individual|employee|person|position|role)\b.{0,30}?"
+    r"\b(?:will|must|should|expected|requires?|responsible)\b"
     r"|\b(?:duties|responsibilities)\b.{0,30} include|\bwill be responsible\b"
     r"|^(?:you\b|must|experience|knowledge|ability|proficien|familiar|responsible)"
     r"|\b(?:is|are) (?:required|preferred)",
@@ -37,7 +37,11 @@ _VIRTUE = re.compile(
     r"|self.(?:start|motiv)|passionate|demeanou?r",
     re.IGNORECASE,
 )
-_LABEL = re.compile(r"([A-Z][\w’' /&-]{2,40}): ")
+_PREAMBLE = re.compile(r"^(?:about|who)|hours|location|schedule|salary|values", re.IGNORECASE)
+"""Boilerplate that often runs on into the job with no heading between them."""
+_LOWEST_GRADE = re.compile(r"For Assignment Level I\b(?: \([^)]{0,99}\))?:? ?")
+_HIGHER_GRADE = re.compile(r"(?<=[.:]\s)[^.:\n]{0,120}Assignment Levels? II")
+_LABEL = re.compile(r"([A-Z][\w’' /&-]{2,50}): ")
 _NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-hA-H])(?:\.?\) ?|\. |\.(?=[A-Z][a-z]))")
 _ENDS_IN_OR = re.compile(r"[;,.] ?or\W*$", re.IGNORECASE)
 
@@ -55,7 +59,7 @@ def requirements(posting: Posting) -> list[str]:
     wanted = [s for s in described if _QUALIFICATIONS_HEADING.search(s.heading)]
     rest = [s for s in described if not _QUALIFICATIONS_HEADING.search(s.heading)]
     groups = [
-        _statements(_read(posting.qualifications)),
+        _statements(_read(_entry_grade(posting.qualifications))),
         _statements(chain(_read(posting.preferred), wanted)),
         _duties(rest),
     ]
@@ -93,19 +97,29 @@ def _read(prose: str) -> Iterator[_Sentence]:
         listed, found = line.startswith("- "), sentences(_unmarked(line))
         for text in found[:1] if listed else found:
             label = _LABEL.match(text)
-            if text.endswith(":"):
+            if text.endswith(":") or "core values" in text:
                 heading = heading if listed else text
-            elif is_boilerplate(text) or (label and opens_boilerplate(label[1])):
-                continue
-            elif not opens_boilerplate(heading) or (
-                not listed and _turns_to_the_work(text, heading)
-            ):
-                yield _Sentence(text, heading, listed)
+            elif label and not listed and _DUTIES_HEADING.search(label[1]):
+                heading = label[1]
+                yield _Sentence(text[label.end() :], heading, listed)
+            elif not (label and opens_boilerplate(label[1])):
+                sentence = _Sentence(text, heading, listed)
+                if _is_about_the_work(sentence):
+                    yield sentence
 
 
-def _turns_to_the_work(text: str, heading: str) -> bool:
-    """An opening "About us" often runs on into the job with no heading between them."""
-    return heading.lower().startswith(("about", "who")) and bool(_ABOUT_THE_HIRE.search(text))
+def _is_about_the_work(sentence: _Sentence) -> bool:
+    if is_boilerplate(sentence.text):
+        return False
+    if not opens_boilerplate(sentence.heading):
+        return True
+    runs_on = _PREAMBLE.search(sentence.heading) and not sentence.listed
+    return bool(runs_on and _ABOUT_THE_HIRE.search(sentence.text))
+
+
+def _entry_grade(qualifications: str) -> str:
+    """Civil service titles list every grade's qualifications. The lowest are the minimum."""
+    return _LOWEST_GRADE.sub("", _HIGHER_GRADE.split(qualifications[:MAX_PROSE], maxsplit=1)[0])
 
 
 def _first_alternatives(lines: list[str]) -> Iterator[str]:

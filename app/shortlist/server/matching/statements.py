@@ -8,16 +8,17 @@ _LEGALESE = re.compile(
     r",? from an accredited (?:college|university)(?: (?:or|and) (?:university|college))?"
     r"| or its educational equivalent(?: approved by .{0,80}? organization)?"
     r"|,? in an area related to (?:the )?duties (?:as )?described above"
-    r"|\b(?:satisfactory|full-time|progressively responsible),? (?=[\w ,/-]{0,60}experience)"
+    r"|\b(?:satisfactory|full-time|progressively responsible)(?: ?,)? (?=[\w ,/-]{0,60}experience)"
     r"|,? but (?:(?:is|are|will) )?not (?:be )?limited to,?"
     r"|\bone or (?:more|a combination) of the following(?: \w+)?: "
     r"|[;,]? and either\b.*",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
-    r"^(?:(?:under|reporting|in addition|additionally|in this|as)\b[^,;]{0,100}, )?"
+    r"^(?:(?:under|reporting|in addition|additionally|in this|as)\b[^;]{0,160}?, )?"
     r"(?:you|they|the (?-i:[A-Z]\w+(?: [A-Z]\w+){0,4})|(?:(?:the|this|our|all|an?) )?(?:\w+ )?"
-    r"(?:candidates?|applicants?|incumbent|individual|position|role)) (?:will|must|should) "
+    r"(?:candidates?|applicants?|incumbent|individual|employee|position|role))"
+    r" (?:will|would|must|should|is (?:also )?expected to) "
     r"(?:also )?(?:have |possess |demonstrate |be responsible for:? |be expected to )?"
     r"|^.{0,100}?\b(?:duties|responsibilities)(?: \w+){0,4} includes?:? "
     r"|^(?:you have|the ideal candidate has|this (?:role|position) requires) "
@@ -30,7 +31,7 @@ _ASIDE = re.compile(
     r" [–—-] |,? (?:including|such as|in order to|to ensure|as well as|while) "
     r"|, (?:which|ensuring|(?:at least )?\w+ (?:\(\d+\) )?(?:years?|months) of) "
 )
-_LOOSE_END = re.compile(r"(?:[;,.] ?(?:or|and|and/or))?[ .,;:]{0,4}$", re.IGNORECASE)
+_LOOSE_END = re.compile(r"(?:[;,. ] ?(?:or|and|and/or))?[ .,;:*¿]{0,4}$", re.IGNORECASE)
 
 
 def statements(sentence: str) -> list[str]:
