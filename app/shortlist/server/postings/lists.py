@@ -52,10 +52,9 @@ def _counters(text: str) -> list[re.Match[str]]:
     for counter in _COUNTER.finditer(text):
         bracket, value, _ = counter.groups()
         before = text[max(counter.start() - 8, 0) : counter.start()]
-        capital_follows = text[counter.end() : counter.end() + 1].isupper()
-        if _NUMBERED_THING.search(before) or not (
-            capital_follows or _follows_a_stop(text, counter)
-        ):
+        after = text[counter.end() : counter.end() + 1]
+        starts = after.isupper() or after == ITEM or _follows_a_stop(text, counter)
+        if _NUMBERED_THING.search(before) or not starts:
             continue
         run = awaited.pop((bracket, value), [])
         if not run:

@@ -47,7 +47,7 @@ def to_prose(text: str) -> str:
     if _HTML.search(text):
         blocks = _from_html(_escape_strays(text))
     elif "\n" in text and _MARKDOWN.search(f"\n{text}"):
-        blocks = _from_html(pyromark.html(_markdown(text), options=pyromark.Options.ENABLE_TABLES))
+        blocks = _from_html(_markdown_as_html(text))
     else:
         blocks = prose.from_plain(_without_inline_markup(text))
     return prose.join(blocks)
@@ -64,10 +64,12 @@ def _without_inline_markup(text: str) -> str:
     return without_entities(_LINK.sub(r"\1 (\2)", text))
 
 
-def _markdown(text: str) -> str:
-    """Markdown whose angle brackets are text, and whose line breaks between sentences count."""
-    text = re.sub(r"<(https?://[^\s<>]+)>", r"\1", text).replace("<", "&lt;")
-    return re.sub(r"\n(?=[^a-z\s])", "  \n", text)
+def _markdown_as_html(text: str) -> str:
+    """Angle brackets stay text, and a line break counts unless it is in mid-sentence."""
+    angle = "\x01"  # Repaired text never holds it, and Markdown gives it no meaning.
+    text = re.sub(r"\\?<", angle, re.sub(r"<(https?://[^\s<>]+)>", r"\1", text))
+    text = re.sub(r"\n(?=[^a-z\s])", "  \n", text)
+    return pyromark.html(text, options=pyromark.Options.ENABLE_TABLES).replace(angle, "&lt;")
 
 
 def _escape_strays(text: str) -> str:

@@ -16,11 +16,11 @@ LONG_PARAGRAPH = 900
 
 _GAP = re.compile(r"(  +)")
 _GAP_IN_A_SENTENCE = re.compile(r"  (?<=[a-z,]  )[a-z]")
-_BEFORE_A_LABEL = re.compile(r"\. (?<=[a-z)]{2}\. )(?=[A-Z][\w/]{3,20}(?: [A-Z][\w/]{1,20}){0,3}:)")
+_BEFORE_A_LABEL = re.compile(r"\. (?<=[a-z)]{2}\. )(?=[A-Z][\w/]{2,20}(?: [A-Z][\w/]{1,20}){0,3}:)")
 _BETWEEN_SENTENCES = re.compile(r"\. (?<=[a-z]{4}\. )(?=[A-Z])")
 _SENTENCE_END = re.compile(r"(?:[.!?:;][\"”’')*]*|[;,.] (?:or|and|and/or)|\b(?:OR|AND))$")
 _UNFINISHED = re.compile(
-    r"(?:[,&-]|\b(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with|New|Level|Dr\.|St\.))$"
+    r"(?:[,&-]|\b(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with|[Ee]ither|New|Level|Dr\.|St\.))$"
 )
 _FRAGMENT = re.compile(r"[A-Z][^:]{0,500}[\w;)]")
 _BARE_COUNTER = re.compile(r"- \(?\w\w?[.)]")
@@ -176,7 +176,7 @@ def _headed(paragraph: str) -> list[str]:
 
 def _is_heading(text: str) -> bool:
     words = text.rstrip(": ")
-    if len(text) > 70 or not text[0].isupper():
+    if len(text) > 70 or not text[0].isupper() or _UNFINISHED.search(words):
         return False
     if _KNOWN_HEADING.fullmatch(words) and (text.endswith(":") or _is_bare_topic(words)):
         return True

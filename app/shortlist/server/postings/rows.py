@@ -54,7 +54,7 @@ class Row:
         pay_min, pay_max = self._pay(period)
         paid = pay_min or pay_max
         currency = self._currency() if paid else ""
-        if paid and not period and not self._details.keys() & {"Pay", "Pay period"}:
+        if paid and not period and "Pay period" not in self._details:
             period = pay.evident_period(paid, currency)
         posted, closes = self._date("posted"), self._date("closes")
         return self._number, Posting(
