@@ -1,9 +1,8 @@
 """The words that say what a line is about."""
 
 import re
-from functools import lru_cache
 
-import snowballstemmer
+from py_rust_stemmers import SnowballStemmer
 
 _WORD = re.compile(r"\.net\b|[^\W\d_][^\W_]*[+#]*", re.IGNORECASE)
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,3}")
@@ -37,12 +36,7 @@ _ABBREVIATIONS = {
     "RN": "Registered Nurse",
 }
 
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    return str(snowballstemmer.stemmer("english").stemWord(word))
-
-
+_stem = SnowballStemmer("english").stem_word
 _COMMON_STEMS = frozenset(map(_stem, _COMMON.split()))
 
 
