@@ -52,7 +52,7 @@ class Browser(Host):
         self.listen(js.window, "online", lambda event: self.emit("online"))
         self.listen(js.window, "offline", lambda event: self.emit("offline"))
         self.listen(js.window, "pagehide", lambda event: self.emit("leave"))
-        self.listen(js.window, "pageshow", lambda event: event.persisted and self.emit("resume"))
+        self.listen(js.window, "pageshow", self._page_shown)
         self.listen(js.window, "storage", self._storage_changed)
 
     def listen(self, target: Any, event: str, listener: Callable[[Any], Any]) -> None:
@@ -90,6 +90,10 @@ class Browser(Host):
 
     def _visibility_changed(self, event: Any) -> None:
         self.emit("hidden" if js.document.hidden else "visible")
+
+    def _page_shown(self, event: Any) -> None:
+        if event.persisted:
+            self.emit("resume")
 
     def _storage_changed(self, event: Any) -> None:
         self.emit("storage", None if is_none(event.key) else event.key)

@@ -52,6 +52,11 @@ class Database:
             self.close()
             raise
 
+    @property
+    def libpq_url(self) -> str:
+        """PostgreSQL's address, for connections that SQLAlchemy does not make."""
+        return self.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+
     def read(self) -> Connection:
         """A connection for a `with` block, in which each statement sees the latest commit."""
         return self.engine.connect()

@@ -1,0 +1,53 @@
+"""The whole site as one ASGI app.
+
+A request goes inwards through these layers. Each part of a batch, and each read of a first
+screen, starts again at the last two.
+
+    Guard          host, origin, size and nesting; security headers
+    /static        the built runtime, which needs no visitor
+    Door           who is asking, and whether they are asking too much
+    BatchEndpoint
+    Toll           one call's worth of the rate limit
+    routes
+"""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.routing import Mount, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from fewer.asgi import BatchEndpoint
+from shortlist.server.api import jobs, pages, problems, profile, reports, scores, search
+from shortlist.server.api.guard import Guard
+from shortlist.server.api.limits import BATCH_PARTS, BODY_BYTES
+from shortlist.server.api.throttle import Throttle, Toll
+from shortlist.server.api.visit import Door
+from shortlist.server.assets import Assets
+from shortlist.server.site import Site
+
+
+def create_app(site: Site, assets: Assets) -> ASGIApp:
+    routes = FastAPI(
+        title="Shortlist",
+        version=version("shortlist"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # Both viewers load their scripts from other hosts.
+        redoc_url=None,
+        redirect_slashes=False,
+        exception_handlers=problems.HANDLERS,
+    )
+    throttle = Throttle(site.settings.rate)
+    calls = Toll(routes, throttle)
+    for module in (jobs, search, scores, reports, profile):
+        routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
+    routes.include_router(pages.router(calls, assets))
+
+    visits = Door(BatchEndpoint(calls, limit=BATCH_PARTS, max_bytes=BODY_BYTES), site, throttle)
+    static = problems.answering(Router([Mount("/static", assets.app)]))
+
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        app = static if scope["path"].startswith("/static/") else visits
+        await app(scope, receive, send)
+
+    return Guard(dispatch, site.settings.hosts, assets.content_security_policy)

@@ -1,0 +1,134 @@
+"""A visitor's own data: who they are, their résumé, and taking or deleting it all."""
+
+import json
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection
+from starlette.concurrency import run_in_threadpool
+
+from fewer.asgi import Refusal
+from shortlist.server import delivery
+from shortlist.server.api.visit import Visit, Visiting
+from shortlist.server.matching.sample import SAMPLE_RESUME
+from shortlist.server.resumes import MAX_CHARACTERS, UnreadableResume, read_resume, tidy_resume
+from shortlist.server.scoring import ledger
+from shortlist.server.visitors import history, profiles
+from shortlist.server.visitors.passes import new_visitor_id
+from shortlist.server.visitors.profiles import Visitor
+
+router = APIRouter(tags=["profile"])
+
+FILE_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
+
+
+class Profile(BaseModel):
+    resume: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+
+
+class Recovery(BaseModel):
+    key: str
+
+
+@router.get("/session")
+def session(visit: Visiting) -> JSONResponse:
+    """What a page needs to start."""
+    with visit.site.database.read() as connection:
+        return JSONResponse(_session(connection, visit))
+
+
+@router.get("/me")
+def me(visit: Visiting) -> JSONResponse:
+    visitor = visit.visitor.id
+    with visit.site.database.read() as connection:
+        votes, views = history.votes(connection, visitor), history.views(connection, visitor)
+    return JSONResponse({"id": visitor, "votes": votes, "views": views})
+
+
+@router.post("/recover")
+def recover(visit: Visiting, body: Recovery) -> JSONResponse:
+    """Become the visitor whose recovery key this is."""
+    visitor_id = visit.site.passes.holder("recovery", body.key)
+    if visitor_id is None:
+        raise Refusal(404, "That private link is incomplete, or belongs to another site.")
+    with visit.site.database.read() as connection:
+        visitor = profiles.find(connection, visitor_id)
+        if visitor is None:
+            raise Refusal(410, "The data behind that private link has been deleted.")
+        visit.become(visitor)
+        return JSONResponse(_session(connection, visit))
+
+
+@router.get("/profile")
+def profile(visit: Visiting) -> JSONResponse:
+    with visit.site.database.read() as connection:
+        return JSONResponse({"resume": _own_resume(connection, visit), "sample": SAMPLE_RESUME})
+
+
+@router.put("/profile")
+def save_profile(visit: Visiting, body: Profile) -> JSONResponse:
+    """An empty résumé goes back to the sample."""
+    return _save(visit, tidy_resume(body.resume))
+
+
+@router.put("/profile/file", openapi_extra={"requestBody": FILE_BODY})
+async def upload_resume(request: Request, visit: Visiting, name: str = "") -> JSONResponse:
+    """The body is the file itself: PDF, DOCX, text or JSON Resume."""
+    try:
+        text = await run_in_threadpool(read_resume, await request.body(), name)
+    except UnreadableResume as error:
+        raise Refusal(422, str(error)) from error
+    return await run_in_threadpool(_save, visit, text)
+
+
+@router.get("/me/export")
+def export_everything(visit: Visiting) -> Response:
+    visitor = visit.visitor
+    with visit.site.database.read() as connection:
+        data = {
+            "id": visitor.id,
+            "resume": _own_resume(connection, visit),
+            "votes": history.votes(connection, visitor.id),
+            "reports": history.everything(connection, visitor.id),
+            "scores": ledger.all_for(connection, visitor.resume_key) if visitor.has_resume else {},
+        }
+    return Response(
+        json.dumps(data, indent=2, ensure_ascii=False),
+        media_type="application/json",
+        headers={"Content-Disposition": 'attachment; filename="my-data.json"'},
+    )
+
+
+@router.delete("/me")
+def delete_everything(visit: Visiting) -> JSONResponse:
+    """Retire this visitor for good. The reply is the session of a new one."""
+    profiles.retire(visit.site.database, visit.visitor.id)
+    visit.become(Visitor(new_visitor_id()))
+    return session(visit)
+
+
+def _session(connection: Connection, visit: Visit) -> dict[str, Any]:
+    visitor = visit.visitor
+    return {
+        "id": visitor.id,
+        "key": visit.site.passes.issue("recovery", visitor.id),
+        "site": visit.site.database.name,
+        "has_resume": visitor.has_resume,
+        "latest": history.latest(connection, visitor.id),
+        "delivery": delivery.DEFAULT,
+    }
+
+
+def _own_resume(connection: Connection, visit: Visit) -> str:
+    visitor = visit.visitor
+    return (visitor.has_resume and profiles.resume(connection, visitor.resume_key)) or ""
+
+
+def _save(visit: Visit, text: str) -> JSONResponse:
+    try:
+        visit.visitor = profiles.save_resume(visit.site.database, visit.visitor.id, text)
+    except profiles.Retired:
+        raise Refusal(410, "This visitor's data has just been deleted. Reload the page.") from None
+    return JSONResponse({"resume": text})

@@ -1,0 +1,101 @@
+"""Polls for scores, held open where the page asks and the server has room."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Request
+from fastapi.responses import JSONResponse
+from starlette.concurrency import run_in_threadpool
+
+from shortlist.server.api.ids import Ids
+from shortlist.server.api.visit import Visit, Visiting
+from shortlist.server.catalogue import jobs
+from shortlist.server.scoring import ledger
+from shortlist.server.scoring.ledger import Score
+from shortlist.server.scoring.waiting import Seat
+
+LONGEST_HOLD = 25
+PENDING: Score = {"state": "pending"}
+NO_SUCH_JOB: Score = {"state": "failed", "reason": "There is no job with that id."}
+
+router = APIRouter(prefix="/scores", tags=["scores"])
+
+
+@router.get("")
+async def poll(
+    request: Request,
+    visit: Visiting,
+    ids: Ids,
+    detail: bool = False,
+    prefer: Annotated[str, Header(description="`wait=N` holds the poll up to N seconds.")] = "",
+) -> JSONResponse:
+    """Start any that are not started. `detail` adds each ready score's breakdown."""
+    loop = asyncio.get_running_loop()
+    wait, resume = _preference(prefer, "wait"), _preference(prefer, "resume")
+    until = loop.time() + min(LONGEST_HOLD, resume / 1000 if resume else wait)
+    headers = {}
+    with visit.site.waiting_room.seat(visit.visitor.resume_key, ids) as seat:
+        scores = await run_in_threadpool(started, visit, ids, detail)
+        settled = [job for job, score in scores.items() if score["state"] != "pending"]
+        # A settled score is news, unless this poll takes over from one that was held until now.
+        no_news = not settled or (resume and len(settled) < len(ids))
+        if seat and wait and no_news and ids and len(scores) == len(ids):
+            seat.cross_off(settled)
+            await _hold(request, seat, until - loop.time())
+            scores |= await run_in_threadpool(_look_up, visit, ids, detail)
+            headers["Preference-Applied"] = f"wait={min(wait, LONGEST_HOLD)}"
+    return JSONResponse({"scores": {job: scores.get(job, PENDING) for job in ids}}, headers=headers)
+
+
+@router.post("/retry")
+def retry(visit: Visiting, ids: Ids) -> JSONResponse:
+    """Start failed scores again."""
+    ledger.forget_failures(visit.site.database, visit.visitor.resume_key, _sound(ids))
+    scores = started(visit, ids)
+    return JSONResponse({"scores": {job: scores.get(job, PENDING) for job in ids}})
+
+
+def started(visit: Visit, ids: Sequence[str], detail: bool = False) -> dict[str, Score]:
+    """The scores, once any new ones are queued. Those that the backlog has no room for are left
+    out, and a later poll will start them."""
+    site = visit.site
+    with site.database.read() as connection:
+        scores = ledger.look_up(connection, visit.visitor.resume_key, _sound(ids), detail=detail)
+        new = [job for job in ids if job not in scores]
+        real = jobs.jobs_by_id(connection, new) if new else {}
+    scores |= {job: NO_SUCH_JOB for job in new if job not in real}
+    if real and (
+        queued := ledger.start(site.database, visit.visitor, [j for j in new if j in real])
+    ):
+        site.queue.call_worker()
+        scores |= dict.fromkeys(queued, PENDING)
+    return scores
+
+
+def _look_up(visit: Visit, ids: Sequence[str], detail: bool) -> dict[str, Score]:
+    with visit.site.database.read() as connection:
+        return ledger.look_up(connection, visit.visitor.resume_key, _sound(ids), detail=detail)
+
+
+def _sound(ids: Sequence[str]) -> list[str]:
+    return list(filter(jobs.SAFE_ID.fullmatch, ids))
+
+
+def _preference(header: str, name: str) -> int:
+    found = re.search(rf'(?:^|,)\s*{name}\s*=\s*"?([0-9]{{1,9}})', header, re.IGNORECASE)
+    return int(found[1]) if found else 0
+
+
+async def _hold(request: Request, seat: Seat, seconds: float) -> None:
+    async def release_when_gone() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        seat.release()
+
+    watching = asyncio.create_task(release_when_gone())
+    try:
+        await asyncio.wait([seat.done], timeout=max(0, seconds))
+    finally:
+        watching.cancel()

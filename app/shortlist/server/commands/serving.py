@@ -1,0 +1,121 @@
+"""`shortlist serve`."""
+
+import socket
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from shortlist.server.api.app import create_app
+from shortlist.server.assets import Assets
+from shortlist.server.catalogue import jobs as catalogue
+from shortlist.server.catalogue.importing import import_postings
+from shortlist.server.commands.importing import load_file
+from shortlist.server.commands.options import data_option, open_database, start_logging
+from shortlist.server.listening import run_server
+from shortlist.server.postings.samples import sample_postings
+from shortlist.server.scoring.supervisor import Supervisor
+from shortlist.server.settings import Runtime, Settings
+from shortlist.server.site import Site
+
+Command = Callable[..., Any]
+
+
+def site_options(command: Command) -> Command:
+    """The options that the dev server has too, besides `--data`."""
+    options = [
+        click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True),
+        click.option(
+            "--jobs",
+            type=click.Path(exists=True, dir_okay=False, path_type=Path),
+            help="Import this file of postings first. Without it, a new site gets samples.",
+        ),
+        click.option(
+            "--runtime",
+            type=click.Choice(get_args(Runtime)),
+            default="pyodide",
+            show_default=True,
+            help="The Python that pages run on. MicroPython starts sooner.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command("serve")
+@site_options
+@data_option
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--allow-host",
+    "hosts",
+    multiple=True,
+    metavar="NAME",
+    help="A name that visitors reach the site by, such as jobs.example.org.",
+)
+@click.option(
+    "--proxy",
+    "proxies",
+    multiple=True,
+    type=ip_network,
+    metavar="ADDRESS",
+    help="Trust X-Forwarded-For and X-Forwarded-Proto from this address or network.",
+)
+@click.option(
+    "--rate",
+    type=click.FloatRange(min=1),
+    default=Settings.rate,
+    show_default=True,
+    help="Calls a second allowed to a visitor. An address may make eight times as many.",
+)
+@click.option("--no-worker", is_flag=True, help="Leave the scores to `shortlist worker`.")
+def serve_command(
+    port: int,
+    data: Path,
+    jobs: Path | None,
+    runtime: Runtime,
+    host: str,
+    hosts: tuple[str, ...],
+    proxies: Sequence[object],
+    rate: float,
+    no_worker: bool,
+) -> None:
+    """Serve the site, with a worker for its scores."""
+    worker = [sys.executable, "-m", "shortlist", "worker", "--data", str(data), "--supervised"]
+    with (
+        listen(host, port) as listener,
+        open_site(data, jobs, Settings(runtime, hosts, rate)) as site,
+        nullcontext() if no_worker else Supervisor(worker),
+    ):
+        run_server(create_app(site, Assets.load()), site, listener, list(map(str, proxies)))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port first, so that nobody sits through an import to hear that it is taken."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (while")[0]
+        raise click.ClickException(
+            f"Cannot listen on {host} port {port}: {cause}. Choose another with --port."
+        ) from error
+
+
+@contextmanager
+def open_site(data: Path, jobs: Path | None, settings: Settings) -> Iterator[Site]:
+    start_logging()
+    with closing(open_database(data)) as database:
+        with database.read() as connection:
+            new = not catalogue.edition(connection)
+        if jobs:
+            load_file(database, jobs)
+        elif new:
+            import_postings(database, enumerate(sample_postings(), 1), sample=True)
+        with closing(Site(database, settings)) as site:
+            yield site

@@ -1,0 +1,25 @@
+"""`shortlist worker`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from shortlist.server.commands.options import data_option, open_database, start_logging
+from shortlist.server.scoring.supervisor import stop_with_supervisor
+
+
+@click.command("worker")
+@data_option
+@click.option("--supervised", is_flag=True, hidden=True)
+def worker_command(data: Path, supervised: bool) -> None:
+    """Compute scores. `serve` runs one worker; add more for more speed."""
+    # Imported here, so that no other command waits for the model's libraries.
+    from shortlist.server.scoring.scorer import Scorer
+    from shortlist.server.scoring.worker import Worker
+
+    start_logging()
+    if supervised:
+        stop_with_supervisor()
+    with closing(open_database(data)) as database:
+        Worker(database, Scorer(database)).run()

@@ -1,0 +1,1 @@
+"""Getting scores computed, and telling those who wait for them."""

@@ -1,0 +1,142 @@
+"""The scores table, which is the truth about what has been and must be computed.
+
+A row is made once, as `pending`. A worker leases it, and settles it as `ready` or `failed`. If
+the worker dies its lease runs out, and the row can be leased again.
+
+Rows are served by `turn`. A visitor's new rows take turns after their own others, starting from
+the turn now being served, so visitors alternate however much any one has asked for.
+"""
+
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Update, bindparam, delete, func, select, update
+
+from shortlist.server.storage.announcements import announce
+from shortlist.server.storage.database import Database, upsert
+from shortlist.server.storage.tables import scores
+from shortlist.server.visitors import profiles
+from shortlist.server.visitors.profiles import Visitor
+
+BACKLOG = 20_000
+VISITOR_BACKLOG = 200
+LEASE_SECONDS = 10
+JOBS_A_LEASE = 4
+# A score that has outlived this many workers may be what kills them.
+MOST_ATTEMPTS = 3
+
+Score = dict[str, Any]
+
+_PENDING = scores.c.state == "pending"
+_FREE = _PENDING & (scores.c.lease < bindparam("now"))
+_ASKED_FOR = (scores.c.resume_key == bindparam("key")) & scores.c.job.in_(
+    bindparam("ids", expanding=True)
+)
+_BRIEF = select(scores.c.job, scores.c.state, scores.c.score).where(_ASKED_FOR)
+_DETAILED = _BRIEF.add_columns(scores.c.breakdown)
+_THEIRS = scores.c.asker == bindparam("visitor")
+_QUEUE = select(
+    func.count(),
+    func.min(scores.c.turn),
+    func.count().filter(_THEIRS),
+    func.max(scores.c.turn).filter(_THEIRS),
+).where(_PENDING)
+
+
+@dataclass(frozen=True)
+class Lease:
+    worker: str
+    resume_key: str
+    attempts: dict[str, int]
+    """By job, counting this one."""
+
+
+def look_up(
+    connection: Connection, resume_key: str, ids: Collection[str], *, detail: bool = False
+) -> dict[str, Score]:
+    """The scores that have been started, as the API shows them."""
+    rows = connection.execute(
+        _DETAILED if detail else _BRIEF, {"key": resume_key, "ids": list(ids)}
+    )
+    return {
+        row["job"]: {name: v for name, v in row.items() if name != "job" and v is not None}
+        for row in rows.mappings()
+    }
+
+
+def all_for(connection: Connection, resume_key: str) -> dict[str, Score]:
+    ready = select(scores).filter_by(resume_key=resume_key, state="ready")
+    return {r.job: {"score": r.score, "breakdown": r.breakdown} for r in connection.execute(ready)}
+
+
+def start(database: Database, visitor: Visitor, ids: Sequence[str]) -> list[str]:
+    """Make pending rows for as many of these jobs as the backlog has room for; return those."""
+    with database.write() as connection:
+        if profiles.lock(connection, visitor.id) != visitor:
+            return []  # Their résumé has just changed, or gone.
+        total, serving, theirs, their_last = connection.execute(
+            _QUEUE, {"visitor": visitor.id}
+        ).one()
+        admitted = list(ids[: max(0, min(BACKLOG - total, VISITOR_BACKLOG - theirs))])
+        first_turn = (their_last or serving or 0) + 1
+        row = {"resume_key": visitor.resume_key, "state": "pending", "asker": visitor.id}
+        rest = {"asked": time.time(), "lease": 0, "attempts": 0}
+        turns = {job: first_turn + n for n, job in enumerate(admitted)}
+        # Inserted in one order by everyone, or two sharers of the sample résumé could deadlock.
+        rows = [row | rest | {"job": job, "turn": turns[job]} for job in sorted(turns)]
+        if rows:
+            connection.execute(upsert(connection, scores).on_conflict_do_nothing(), rows)
+        return admitted
+
+
+def forget_failures(database: Database, resume_key: str, ids: Collection[str]) -> None:
+    """Let these be started again."""
+    failed = delete(scores).where(_ASKED_FOR, scores.c.state == "failed")
+    with database.write() as connection:
+        connection.execute(failed, {"key": resume_key, "ids": list(ids)})
+
+
+def has_work(connection: Connection) -> bool:
+    return bool(connection.scalar(select(scores.c.job).where(_FREE).limit(1), {"now": time.time()}))
+
+
+def lease(database: Database, worker: str) -> Lease | None:
+    """The row whose turn it is, with the next few for the same résumé."""
+    now = time.time()
+    free = select(scores.c.resume_key, scores.c.job).where(_FREE).order_by(scores.c.turn)
+    free = free.with_for_update(skip_locked=True).params(now=now)
+    with database.write() as connection:
+        first = connection.execute(free.limit(1)).first()
+        if first is None:
+            return None
+        same_resume = scores.c.resume_key == first.resume_key
+        ids = [row.job for row in connection.execute(free.where(same_resume).limit(JOBS_A_LEASE))]
+        taken = connection.execute(
+            update(scores)
+            .where(same_resume, scores.c.job.in_(ids))
+            .values(worker=worker, lease=now + LEASE_SECONDS, attempts=scores.c.attempts + 1)
+            .returning(scores.c.job, scores.c.attempts)
+        )
+        return Lease(worker, first.resume_key, {row.job: row.attempts for row in taken})
+
+
+def renew(database: Database, held: Lease) -> None:
+    with database.write() as connection:
+        connection.execute(_leased(held, held.attempts).values(lease=time.time() + LEASE_SECONDS))
+
+
+def settle(connection: Connection, held: Lease, outcomes: Mapping[str, Score]) -> None:
+    """Record outcomes. One whose row has been deleted or leased anew meanwhile changes nothing."""
+    for job, outcome in outcomes.items():
+        connection.execute(_leased(held, [job]).values(asker=None, worker=None, **outcome))
+    announce(connection, " ".join([held.resume_key, *outcomes]))
+
+
+def _leased(held: Lease, ids: Collection[str]) -> Update:
+    return update(scores).where(
+        scores.c.resume_key == held.resume_key,
+        scores.c.job.in_(ids),
+        scores.c.worker == held.worker,
+    )

@@ -1,0 +1,41 @@
+"""The Huey queue that tells workers when there are scores to compute.
+
+A task is only a call to work: the ledger says which scores, and in what order. So a task that
+is lost with a killed worker, or doubled, does no harm.
+"""
+
+from collections.abc import Callable
+
+from huey import Huey, PostgresHuey, SqliteHuey
+from sqlalchemy import func, select
+
+from shortlist.server.storage.database import MIGRATION_LOCK, Database
+
+
+class ScoreQueue:
+    """`work` is what a task does. Only a worker process needs to give it."""
+
+    def __init__(self, database: Database, work: Callable[[], None] = lambda: None) -> None:
+        self.huey: Huey
+        # Huey makes its tables if they are missing, which two processes must not do at once.
+        with database.write() as connection:
+            if database.postgres_url:
+                connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+                self.huey = PostgresHuey("scores", results=False, dsn=database.libpq_url)
+            else:
+                file = database.folder / "queue.db"
+                file.touch(mode=0o600)
+                self.huey = SqliteHuey("scores", results=False, filename=str(file), fsync=False)
+
+        def compute_scores() -> None:
+            work()
+
+        self._task = self.huey.task()(compute_scores)
+
+    def call_worker(self) -> None:
+        # A few waiting calls wake every idle worker. More would only pile up while none runs.
+        if self.huey.pending_count() < 16:
+            self._task()
+
+    def close(self) -> None:
+        self.huey.storage.close()

@@ -1,0 +1,98 @@
+"""The process that computes scores."""
+
+import logging
+import secrets
+import threading
+from contextlib import closing
+
+from huey.consumer import Consumer
+
+from shortlist.server.matching.model import ModelUnavailable
+from shortlist.server.scoring import ledger
+from shortlist.server.scoring.ledger import Lease, Score
+from shortlist.server.scoring.queue import ScoreQueue
+from shortlist.server.scoring.scorer import Gone, Scorer
+from shortlist.server.storage.database import Database
+
+PATROL_EVERY = 2
+# Huey's idle consumer would back off to 10 s, and the first score of a search would wait for it.
+IDLE_DELAY = 0.03
+FAILED: Score = {"state": "failed"}
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, database: Database, scorer: Scorer) -> None:
+        self._database = database
+        self._scorer = scorer
+        self._name = secrets.token_hex(8)
+        self._held: Lease | None = None
+        self._stopping = threading.Event()
+
+    def run(self) -> None:
+        """Take tasks until SIGTERM, and then finish the scores in hand."""
+        self._model_is_ready()
+        with closing(ScoreQueue(self._database, self.drain)) as queue:
+            consumer = Consumer(
+                queue.huey,
+                periodic=False,
+                initial_delay=IDLE_DELAY,
+                max_delay=IDLE_DELAY,
+                graceful_signal="TERM",
+            )
+            self._stopping = consumer.stop_flag
+            threading.Thread(target=self._keep_patrolling, args=[queue], daemon=True).start()
+            consumer.run()
+
+    def drain(self) -> None:
+        """Compute scores until none is waiting."""
+        while not self._stopping.is_set() and (held := ledger.lease(self._database, self._name)):
+            self._held = held
+            try:
+                ready = self._model_is_ready()
+                outcomes = {
+                    job: self._score(held, job) if ready else FAILED for job in held.attempts
+                }
+                with self._database.write() as connection:
+                    ledger.settle(connection, held, outcomes)
+            finally:
+                self._held = None
+
+    def patrol(self, queue: ScoreQueue) -> None:
+        """Keep this worker's lease alive, and queue again whatever another has let go."""
+        if held := self._held:
+            ledger.renew(self._database, held)
+            return
+        with self._database.read() as connection:
+            if ledger.has_work(connection):
+                queue.call_worker()
+
+    def _keep_patrolling(self, queue: ScoreQueue) -> None:
+        while not self._stopping.wait(PATROL_EVERY):
+            try:
+                self.patrol(queue)
+            except Exception as error:
+                log.warning("The worker cannot reach the database just now: %s", error)
+
+    def _model_is_ready(self) -> bool:
+        try:
+            self._scorer.prepare()
+        except ModelUnavailable as error:
+            log.error("Scores will fail, because the match model cannot load. %s", error)
+            return False
+        return True
+
+    def _score(self, held: Lease, job: str) -> Score:
+        if held.attempts[job] > ledger.MOST_ATTEMPTS:
+            log.error(
+                "Giving up on job %s: %d workers never finished it.", job, ledger.MOST_ATTEMPTS
+            )
+            return FAILED
+        try:
+            return self._scorer.score(held.resume_key, job)
+        except Gone:
+            return FAILED
+        except Exception:
+            log.exception("Job %s could not be scored.", job)
+            return FAILED

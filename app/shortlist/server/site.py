@@ -1,0 +1,20 @@
+"""What one server process has, for as long as it runs."""
+
+from shortlist.server.scoring.queue import ScoreQueue
+from shortlist.server.scoring.waiting import WaitingRoom
+from shortlist.server.settings import Settings
+from shortlist.server.storage.database import Database
+from shortlist.server.visitors.passes import Passes
+
+
+class Site:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.database = database
+        self.settings = settings
+        self.passes = Passes(database)
+        self.queue = ScoreQueue(database)
+        self.waiting_room = WaitingRoom(database, settings.held_polls)
+
+    def close(self) -> None:
+        self.waiting_room.close()
+        self.queue.close()

@@ -1,0 +1,1 @@
+"""Anonymous visitors: who they are, their résumés, and what they report."""

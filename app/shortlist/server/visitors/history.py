@@ -1,0 +1,71 @@
+"""What a visitor's reports add up to."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Connection, RowMapping, bindparam, func, select
+
+from shortlist.server.storage.tables import choices, jobs, reports
+
+Choices = dict[str, dict[str, Any]]
+
+_THEIR_CHOICES = choices.c.visitor == bindparam("visitor")
+_THEIR_VOTES = _THEIR_CHOICES & (choices.c.kind == "vote")
+_THEIR_REPORTS = reports.c.owner == bindparam("visitor")
+
+_CHOICES = select(choices).where(
+    _THEIR_CHOICES, choices.c.job.in_(bindparam("ids", expanding=True))
+)
+_VOTES = select(choices.c.job, choices.c.value).where(_THEIR_VOTES, choices.c.value.is_not(None))
+_SHORTLIST = (
+    select(jobs)
+    .join_from(choices, jobs, jobs.c.id == choices.c.job)
+    .where(_THEIR_VOTES, choices.c.value.in_(["yes", "maybe"]))
+)
+_VIEWS = select(func.count()).where(_THEIR_REPORTS, reports.c.kind == "view")
+_VIEWS_OF_JOB = _VIEWS.add_columns(func.max(reports.c.received)).where(
+    reports.c.job == bindparam("job")
+)
+_LATEST = select(func.max(reports.c.at)).where(_THEIR_REPORTS)
+_EVERYTHING = (
+    select(*reports.c["id", "kind", "job", "value", "at"], *jobs.c["title", "employer"])
+    .outerjoin_from(reports, jobs, jobs.c.id == reports.c.job)
+    .where(_THEIR_REPORTS)
+    .order_by(reports.c.at)
+)
+
+
+def choices_on(connection: Connection, visitor: str, ids: Collection[str]) -> dict[str, Choices]:
+    """For any job, `{kind: {"value", "at"}}`. The time lets a page tell which choice is later."""
+    found: dict[str, Choices] = defaultdict(dict)
+    for row in connection.execute(_CHOICES, {"visitor": visitor, "ids": list(ids)}):
+        found[row.job][row.kind] = {"value": row.value, "at": row.at}
+    return found
+
+
+def votes(connection: Connection, visitor: str) -> dict[str, str]:
+    return {row.job: row.value for row in connection.execute(_VOTES, {"visitor": visitor})}
+
+
+def shortlist(connection: Connection, visitor: str) -> list[RowMapping]:
+    return list(connection.execute(_SHORTLIST, {"visitor": visitor}).mappings())
+
+
+def views(connection: Connection, visitor: str) -> int:
+    return connection.execute(_VIEWS, {"visitor": visitor}).scalar_one()
+
+
+def views_of(connection: Connection, visitor: str, job: str) -> tuple[int, float | None]:
+    """How often they have opened the job, and when the server last heard of it."""
+    count, last = connection.execute(_VIEWS_OF_JOB, {"visitor": visitor, "job": job}).one()
+    return count, last
+
+
+def latest(connection: Connection, visitor: str) -> int:
+    """The `at` of their newest report, or 0."""
+    return connection.scalar(_LATEST, {"visitor": visitor}) or 0
+
+
+def everything(connection: Connection, visitor: str) -> list[dict[str, Any]]:
+    return [dict(row) for row in connection.execute(_EVERYTHING, {"visitor": visitor}).mappings()]

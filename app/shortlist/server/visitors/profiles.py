@@ -1,0 +1,90 @@
+"""A visitor's record: their résumé, and whether they have been deleted."""
+
+import hashlib
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, delete, func, select, update
+
+from shortlist.server.matching.sample import SAMPLE_RESUME
+from shortlist.server.storage.database import Database, upsert
+from shortlist.server.storage.tables import choices, reports, scores, visitors
+
+_LOOKUP = select(visitors.c.resume_key, visitors.c.retired).where(visitors.c.id == bindparam("id"))
+
+
+def _resume_key(owner: str, resume: str) -> str:
+    return hashlib.sha256(f"{owner}:{resume}".encode()).hexdigest()[:32]
+
+
+# Everyone without a résumé shares these scores. Other keys include their visitor's id, so that
+# nobody can learn from a ready score that someone else has the same résumé.
+SAMPLE_KEY = _resume_key("", SAMPLE_RESUME)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    id: str
+    resume_key: str = SAMPLE_KEY
+
+    @property
+    def has_resume(self) -> bool:
+        return self.resume_key != SAMPLE_KEY
+
+
+class Retired(Exception):
+    """The visitor has deleted their data."""
+
+
+def find(connection: Connection, visitor_id: str) -> Visitor | None:
+    """The visitor, unless they are retired."""
+    row = connection.execute(_LOOKUP, {"id": visitor_id}).first()
+    if row is None:
+        return Visitor(visitor_id)
+    return None if row.retired else Visitor(visitor_id, row.resume_key or SAMPLE_KEY)
+
+
+def lock(connection: Connection, visitor_id: str) -> Visitor | None:
+    """As `find`, and no other transaction writes for this visitor until this one ends."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(func.hashtext(visitor_id))))
+    return find(connection, visitor_id)
+
+
+def resume(connection: Connection, resume_key: str) -> str | None:
+    if resume_key == SAMPLE_KEY:
+        return SAMPLE_RESUME
+    text: str | None = connection.scalar(select(visitors.c.resume).filter_by(resume_key=resume_key))
+    return text
+
+
+def save_resume(database: Database, visitor_id: str, text: str) -> Visitor:
+    """Keep `text`, or go back to the sample if it is empty. The old résumé's scores go."""
+    key = _resume_key(visitor_id, text) if text else None
+    with database.write() as connection:
+        visitor = lock(connection, visitor_id)
+        if visitor is None:
+            raise Retired
+        if key != visitor.resume_key:
+            _replace(connection, visitor, resume=text or None, resume_key=key, retired=False)
+    return Visitor(visitor_id, key or SAMPLE_KEY)
+
+
+def retire(database: Database, visitor_id: str) -> None:
+    """Delete all but the id, which stays so that late reports and old keys are refused."""
+    with database.write() as connection:
+        if visitor := lock(connection, visitor_id):
+            _replace(connection, visitor, resume=None, resume_key=None, retired=True)
+            connection.execute(delete(reports).where(reports.c.owner == visitor_id))
+            connection.execute(delete(choices).where(choices.c.visitor == visitor_id))
+            asked = (scores.c.state == "pending") & (scores.c.asker == visitor_id)
+            connection.execute(update(scores).where(asked).values(asker=None))
+    if not database.postgres_url:
+        with database.read() as connection:  # The log still has the deleted pages.
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _replace(connection: Connection, visitor: Visitor, **values: object) -> None:
+    row = upsert(connection, visitors).values(id=visitor.id, **values)
+    connection.execute(row.on_conflict_do_update(index_elements=["id"], set_=values))
+    if visitor.has_resume:
+        connection.execute(delete(scores).where(scores.c.resume_key == visitor.resume_key))

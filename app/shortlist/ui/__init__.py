@@ -1,0 +1,1 @@
+"""The part that runs in the browser, on Pyodide or MicroPython."""

@@ -1,0 +1,71 @@
+"""Python takes over the screen that the server drew."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import js
+
+from fewer import Response
+from fewer.browser import Browser
+from fewer.text import from_json
+from shortlist.ui import identity
+from shortlist.ui.app import App
+from shortlist.ui.router import here
+from shortlist.ui.stage import Stage, element
+from shortlist.ui.views.address import Address
+from shortlist.ui.views.known import Known
+from shortlist.ui.views.routes import screen_for
+
+if TYPE_CHECKING:
+    from typing import Any
+
+# JSON under this localStorage key overrides the server's delivery settings, for this browser.
+OVERRIDES = "shortlist:delivery"
+
+app: App | None = None
+
+
+def start() -> None:
+    browser = Browser()
+    boot = from_json(element("boot").textContent)
+    screen = screen_for(Address(here()), Known(boot["session"]))
+    screen.take({name: Response(*reply) for name, reply in boot["replies"].items()})
+    stage = Stage(screen)
+
+    def carry_on(session: dict[str, Any], deleted_owner: str) -> None:
+        global app
+        session["delivery"].update(_overrides(browser))
+        same_visitor = session["id"] == boot["session"]["id"]
+        first = screen if same_visitor else screen_for(screen.address, Known(session))
+        app = App(browser, first, stage)
+        if deleted_owner:
+            app.client.outbox.forget(deleted_owner)
+        if not same_visitor:
+            app.page.load()
+        else:
+            app.page.take_over()
+            if _is_out_of_date(app):
+                app.page.refresh()
+        stage.wake()
+        app.draw()
+
+    identity.establish(browser, boot["session"], carry_on)
+
+
+def _overrides(browser: Browser) -> dict[str, Any]:
+    try:
+        overrides = from_json(browser.storage.get(OVERRIDES))
+    except OSError:
+        return {}
+    return overrides if isinstance(overrides, dict) else {}
+
+
+def _is_out_of_date(app: App) -> bool:
+    """Whether the page came from the history's cache, or a report has been saved since."""
+    arrivals = js.performance.getEntriesByType("navigation")
+    if arrivals.length and arrivals[0].type == "back_forward":
+        return True
+    outbox = app.client.outbox
+    newest_queued = max([0] + [report["at"] for report in outbox.waiting()])
+    return bool(outbox.latest > max(app.known.session["latest"], newest_queued))

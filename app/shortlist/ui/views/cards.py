@@ -1,0 +1,120 @@
+"""The pieces of a job that several pages show."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shortlist.ui.views import words
+from shortlist.ui.views.html import Html, button, h
+from shortlist.ui.views.screen import job_url
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from shortlist.ui.views.known import Card, Known
+
+CHOICES = ("yes", "maybe", "no")
+
+
+def row(job: Card, known: Known, extra: Any = None) -> Html:
+    job_id = job["id"]
+    return h(
+        "li.row",
+        h(
+            "div.summary",
+            h("h3", h("a", job["title"], href=job_url(job_id), id="link-" + job_id)),
+            facts(job),
+        ),
+        score(job_id, known),
+        h("div.actions", votes(job, known), extra),
+        id="job-" + job_id,
+        data_job_id=job_id,
+        data_vote=known.vote(job_id),
+    )
+
+
+def facts(job: Card) -> list[Html]:
+    place = job["location"]
+    if job["remote"] and "remote" not in place.lower():
+        place = place + " (remote)" if place else "Remote"
+    closes = job["closes"]
+    return [
+        h("p.where", " · ".join([text for text in (job["employer"], place) if text])),
+        h(
+            "p.facts",
+            job["pay"] and h("span.pay", words.pay(job["pay"])),
+            job["posted"] and h("span", "Posted ", words.day(job["posted"])),
+            h("span.tag.closed", "Closed")
+            if job["closed"]
+            else closes and h("span", "Closes ", words.day(closes)),
+            job.get("online") and h("span.tag.online", "Employer online"),
+            job["sample"] and h("span.tag", "Sample posting"),
+        ),
+    ]
+
+
+def score(job: str, known: Known) -> Html:
+    """Every state fills the same box, so that nothing moves when it changes."""
+    found = known.score(job)
+    state, band = found["state"], None
+    content: list[Any]
+    if state == "ready":
+        value = found["score"]
+        band = "high" if value >= 65 else "middle" if value >= 35 else "low"
+        content = [_ring(value), h("span.unseen", "Match score "), h("strong", value)]
+    elif state == "pending":
+        content = [_ring(0), h("span.unseen", "Scoring")]
+    else:
+        label = "Failed" if state == "failed" else "Stalled"
+        content = [h("small", label), button("Retry", "retry", ".link", id="retry-" + job)]
+    return h("div.score", content, data_score_state=state, data_band=band)
+
+
+def _ring(percent: int) -> Html:
+    circle = '<circle cx="20" cy="20" r="18" pathLength="100"'
+    return Html(
+        f'<svg viewBox="0 0 40 40" aria-hidden="true">{circle}></circle>'
+        f'{circle} stroke-dasharray="{int(percent)} 100"></circle></svg>'
+    )
+
+
+def votes(job: Card, known: Known, order: Sequence[str] = CHOICES, key: str = "") -> Html:
+    """Buttons keep their focus through a redraw for as long as `key` stays the same."""
+    chosen = known.vote(job["id"])
+    buttons = [
+        button(
+            label(choice),
+            "vote",
+            "." + choice,
+            value=choice,
+            id=f"{choice}-{key or job['id']}",
+            aria_pressed="true" if choice == chosen else "false",
+        )
+        for choice in order
+    ]
+    return h("div.votes", buttons, role="group", aria_label="Your choice: " + job["title"])
+
+
+def label(choice: str) -> str:
+    return choice[0].upper() + choice[1:]
+
+
+def applying(job: Card, known: Known) -> list[Any]:
+    """The link to apply by, if there is one, and the Applied mark."""
+    pressed = "true" if known.applied(job["id"]) else "false"
+    return [
+        job["url"].lower().startswith(("https://", "http://"))
+        and h("a.button.primary.away", "Apply", href=job["url"], target="_blank", rel="noreferrer"),
+        button("Applied", "applied", ".check", id="applied-" + job["id"], aria_pressed=pressed),
+    ]
+
+
+def sample_notice(known: Known) -> Html | None:
+    if known.session["has_resume"]:
+        return None
+    return h("p.notice", "Scores are for a sample résumé. ", h("a", "Add yours", href="/profile"))
+
+
+def empty(heading: str, *advice: Any) -> Html:
+    return h("div.empty", h("h2", heading), advice)

@@ -1,0 +1,122 @@
+"""The Carousel: a hand of cards, shown one at a time."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shortlist.ui.views import cards
+from shortlist.ui.views.address import Address, link
+from shortlist.ui.views.html import Html, button, h
+from shortlist.ui.views.screen import Screen, job_url
+from shortlist.ui.views.search import query_of
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from fewer import Response
+    from shortlist.ui.views.known import Card, Known
+    from shortlist.ui.views.screen import Regions
+
+UNDO_DEPTH = 50
+MOST_EXCLUDED = 200
+KEYS = [("←", "No"), ("M", "Maybe"), ("→", "Yes"), ("U", "Undo")]
+
+
+class CarouselScreen(Screen):
+    module = "carousel"
+
+    def __init__(self, address: Address, known: Known) -> None:
+        super().__init__(address, known)
+        self.query = query_of(address)
+        self.hand: list[Card] = []
+        self.played: list[Card] = []
+        self.unsaved: list[str] = []  # Jobs with votes that the server has yet to hear of.
+        self.exhausted = False
+
+    def reads(self) -> dict[str, str]:
+        held = [job["id"] for job in self.hand] + self.unsaved[::-1]
+        url = link("/api/carousel", self.query + [("exclude", ",".join(held[:MOST_EXCLUDED]))])
+        return {"cards": url}
+
+    def take(self, replies: dict[str, Response]) -> None:
+        super().take(replies)
+        if self.body("cards") is None:
+            return
+        dealt = self.body("cards")["jobs"]
+        held = [job["id"] for job in self.hand]
+        for job in dealt:
+            if job["id"] not in held:
+                self.known.learn(job)
+                self.hand.append(job)
+        self.exhausted = not dealt
+        self.drop_voted()
+
+    def drop_voted(self) -> None:
+        """A vote can also come from another tab, or from reports that are still queued."""
+        self.hand = [job for job in self.hand if not self.known.vote(job["id"])]
+
+    def play(self) -> None:
+        self.played.append(self.hand.pop(0))
+        if len(self.played) > UNDO_DEPTH:
+            self.known.forget(self.played.pop(0)["id"])
+
+    def take_back(self) -> None:
+        job = self.played.pop()
+        self.hand = [job] + [other for other in self.hand if other["id"] != job["id"]]
+
+    def jobs(self) -> list[Card]:
+        return self.hand
+
+    def heading(self) -> str:
+        return "Carousel"
+
+    def regions(self) -> Regions:
+        text = self.address.params.get("q")
+        source = h("p.quiet", "Likeliest matches first.")
+        if self.query:
+            source = h(
+                "p.quiet",
+                f"From your search for “{text}”. " if text else "From your filters. ",
+                h("a", "Deal all jobs", href="/carousel"),
+            )
+        undo = button("Undo", "undo", id="undo", aria_disabled=not self.played and "true")
+        keys = [h("span", h("kbd", key), " ", meaning) for key, meaning in KEYS]
+        return [
+            ("deck-head", [h("div.bar", h("div", h("h1", "Carousel"), source), undo)]),
+            ("deck", self._card(self.hand[0]) if self.hand else self._no_card()),
+            (
+                "deck-help",
+                [
+                    h("p.keys", keys),
+                    h("p.swipes", "Swipe right for Yes, or left for No."),
+                    cards.sample_notice(self.known),
+                ],
+            ),
+        ]
+
+    def _card(self, job: Card) -> Html:
+        job_id = job["id"]
+        face = h(
+            "div.face",
+            h("div.summary", h("h2", h("a", job["title"], href=job_url(job_id))), cards.facts(job)),
+            cards.score(job_id, self.known),
+            h("ul.highlights", [h("li", h("span", text)) for text in job["highlights"]]),
+            id="face-" + job_id,
+        )
+        buttons = cards.votes(job, self.known, ("no", "maybe", "yes"), key="card")
+        return h("article.card", face, buttons, id="card", data_job_id=job_id)
+
+    def _no_card(self) -> Any:
+        if self.exhausted:
+            return cards.empty(
+                "That is every job",
+                h("p", "There are none left to vote on here."),
+                h("a.button.primary", "See what you chose", href="/shortlist"),
+            )
+        if "cards" in self.replies and self.body("cards") is None:
+            return cards.empty(
+                "No more cards for now",
+                self.absence("cards"),
+                h("p", "Your choices are kept, and will be saved."),
+            )
+        return h("p.loading", "Dealing…")

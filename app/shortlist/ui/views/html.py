@@ -1,0 +1,73 @@
+"""HTML built from function calls. Anything that is not already `Html` is escaped."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+VOID = ("input",)
+
+
+class Html:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def h(tag: str, *children: Any, **attributes: Any) -> Html:
+    """`h("a.quiet", "Home", href="/")` is `<a class="quiet" href="/">Home</a>`.
+
+    A child may be text, a number, `Html` or a list of these; None and False are left out, as
+    children and as attributes. In an attribute's name, `_` stands for `-`.
+    """
+    name, _, classes = tag.partition(".")
+    parts = ["<", name]
+    if classes:
+        parts.append(' class="' + escape(classes.replace(".", " ")) + '"')
+    for key, value in attributes.items():
+        if value is not None and value is not False:
+            parts.append(" " + key.rstrip("_").replace("_", "-"))
+            if value is not True:
+                parts.append('="' + escape(str(value)) + '"')
+    parts.append(">")
+    if name not in VOID:
+        _write(children, parts)
+        parts.append("</" + name + ">")
+    return Html("".join(parts))
+
+
+def escape(text: str) -> str:
+    text = text.replace("&", "&amp;").replace('"', "&quot;")
+    return text.replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _write(children: Any, parts: list[str]) -> None:
+    for child in children:
+        if isinstance(child, Html):
+            parts.append(child.text)
+        elif isinstance(child, (list, tuple)):
+            _write(child, parts)
+        elif child is not None and child is not False:
+            parts.append(escape(str(child)))
+
+
+def button(label: Any, action: str, style: str = "", **attributes: Any) -> Html:
+    """A button that calls the page's `on_<action>`."""
+    return h("button" + style, label, type="button", data_action=action, **attributes)
+
+
+def prose(text: str) -> list[Html]:
+    """A posting's long text: a line is a paragraph, a `- ` list item or a `## ` heading."""
+    blocks: list[Html] = []
+    items: list[Html] = []
+    for line in text.split("\n") + [""]:
+        if line.startswith("- "):
+            items.append(h("li", line[2:]))
+            continue
+        if items:
+            blocks.append(h("ul", items))
+            items = []
+        if line:
+            blocks.append(h("h3", line[3:]) if line.startswith("## ") else h("p", line))
+    return blocks

@@ -1,0 +1,70 @@
+"""What a tab knows about its visitor, from the server and from its own queued reports."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    Card = dict[str, Any]
+
+PENDING: dict[str, Any] = {"state": "pending"}
+
+
+class Known:
+    """Of two choices on a job the later stands, so no reply can undo a newer vote."""
+
+    def __init__(self, session: dict[str, Any]) -> None:
+        self.session = session
+        self.scores: dict[str, dict[str, Any]] = {}
+        self._choices: dict[tuple[str, str], tuple[int, str | None]] = {}
+        # The list that the visitor last looked at, which a job's page steps through.
+        self.trail: list[str] = []
+        self.trail_url = "/"
+
+    def score(self, job: str) -> dict[str, Any]:
+        return self.scores.get(job, PENDING)
+
+    def vote(self, job: str) -> str | None:
+        return self._choices.get(("vote", job), (0, None))[1]
+
+    def applied(self, job: str) -> bool:
+        return bool(self._choices.get(("applied", job), (0, None))[1])
+
+    def chosen_at(self, kind: str, job: str) -> int:
+        return self._choices.get((kind, job), (-1, None))[0]
+
+    def learn(self, card: Card) -> None:
+        self.scores[card["id"]] = card["score"] or PENDING
+        self.learn_choices(card["id"], card["choices"])
+
+    def learn_choices(self, job: str, choices: dict[str, Any]) -> None:
+        for kind, choice in choices.items():
+            self._choose(kind, job, choice["at"], choice["value"])
+
+    def note(self, report: dict[str, Any]) -> None:
+        kind, data = report["kind"], report["data"]
+        if kind == "vote":
+            self._choose(kind, data["job"], report["at"], data["choice"])
+        elif kind == "applied":
+            self._choose(kind, data["job"], report["at"], "yes" if data["applied"] else None)
+
+    def retract(self, report: dict[str, Any]) -> None:
+        """Stop showing a choice that will never be saved."""
+        kind, job = report["kind"], report["data"]["job"]
+        if self.chosen_at(kind, job) == report["at"]:
+            del self._choices[kind, job]
+
+    def forget(self, job: str) -> None:
+        self.scores.pop(job, None)
+        self._choices.pop(("vote", job), None)
+        self._choices.pop(("applied", job), None)
+
+    def following(self, job: str, count: int) -> list[str]:
+        start = self.trail.index(job) + 1 if job in self.trail else len(self.trail)
+        return self.trail[start : start + count]
+
+    def _choose(self, kind: str, job: str, at: int, value: str | None) -> None:
+        if at >= self.chosen_at(kind, job):
+            self._choices[kind, job] = (at, value)

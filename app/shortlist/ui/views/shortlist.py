@@ -1,0 +1,91 @@
+"""The jobs that the visitor has said Yes or Maybe to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shortlist.ui.views import cards
+from shortlist.ui.views.html import Html, button, h
+from shortlist.ui.views.screen import Screen, job_url
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from fewer import Response
+    from shortlist.ui.views.address import Address
+    from shortlist.ui.views.known import Card, Known
+    from shortlist.ui.views.screen import Regions
+
+GROUPS = [("yes", "Yes"), ("maybe", "Maybe"), ("removed", "Removed just now")]
+IDS_A_READ = 100
+
+
+class ShortlistScreen(Screen):
+    module = "shortlist"
+
+    def __init__(self, address: Address, known: Known) -> None:
+        super().__init__(address, known)
+        self.cards: dict[str, Card] = {}
+        self.unsaved: list[str] = []  # Jobs with votes that the server has yet to hear of.
+
+    def reads(self) -> dict[str, str]:
+        reads = {"saved": "/api/shortlist"}
+        for start in range(0, len(self.unsaved), IDS_A_READ):
+            ids = ",".join(self.unsaved[start : start + IDS_A_READ])
+            reads[f"unsaved {start}"] = "/api/jobs?ids=" + ids
+        return reads
+
+    def take(self, replies: dict[str, Response]) -> None:
+        super().take(replies)
+        for name in replies:
+            for job in (self.body(name) or {}).get("jobs", ()):
+                self.known.learn(job)
+                if self._group(job) != "removed":
+                    self.cards[job["id"]] = job
+        self.known.trail = [job["id"] for job in self.jobs()]
+        self.known.trail_url = "/shortlist"
+
+    def jobs(self) -> list[Card]:
+        """By group, and then the best score first."""
+        order = [name for name, _ in GROUPS]
+        ranked = [
+            (order.index(self._group(job)), -self.known.score(key).get("score", -1), key)
+            for key, job in self.cards.items()
+        ]
+        return [self.cards[key] for _, _, key in sorted(ranked)]
+
+    def heading(self) -> str:
+        return "Your shortlist"
+
+    def regions(self) -> Regions:
+        export = bool(self.cards) and button("Export CSV", "download", value="/api/shortlist.csv")
+        return [
+            ("kept-head", h("div.bar", h("h1", self.heading()), export)),
+            ("kept", self._kept()),
+        ]
+
+    def _kept(self) -> Any:
+        if self.body("saved") is None:
+            return self.absence("saved")
+        if not self.cards:
+            return cards.empty(
+                "Nothing here yet",
+                h("p", "Jobs that you mark Yes or Maybe gather here, with the best match first."),
+                h("a.button.primary", "Start voting", href="/carousel"),
+            )
+        sections: list[Html | None] = [cards.sample_notice(self.known)]
+        jobs = self.jobs()
+        for name, heading in GROUPS:
+            rows = [self._row(job) for job in jobs if self._group(job) == name]
+            if rows:
+                title = h("h2", heading, " ", h("span.quiet", len(rows)))
+                sections.append(h("section.group", title, h("ol.rows", rows), id="group-" + name))
+        return sections
+
+    def _row(self, job: Card) -> Html:
+        how = not job["url"] and h("a.button", "How to apply", href=job_url(job["id"]) + "#apply")
+        return cards.row(job, self.known, [how, cards.applying(job, self.known)])
+
+    def _group(self, job: Card) -> str:
+        vote = self.known.vote(job["id"])
+        return vote if vote and vote != "no" else "removed"

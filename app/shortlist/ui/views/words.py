@@ -1,0 +1,40 @@
+"""Numbers, pay and dates as people read them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+SYMBOLS = {"": "", "USD": "$", "EUR": "€", "GBP": "£"}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def money(amount: float, currency: str) -> str:
+    whole, cents = divmod(int(amount * 100 + 0.5), 100)
+    figure = f"{whole:,}.{cents:02d}" if cents and whole < 1000 else f"{int(amount + 0.5):,}"
+    return SYMBOLS.get(currency, currency + " ") + figure
+
+
+def pay(offer: dict[str, Any]) -> str:
+    low, high, currency = offer["min"], offer["max"], offer["currency"]
+    if not low:
+        amount = "Up to " + money(high, currency)
+    elif not high:
+        amount = "From " + money(low, currency)
+    elif low == high:
+        amount = money(low, currency)
+    else:
+        amount = money(low, currency) + "–" + money(high, currency)
+    period = offer["period"]
+    return amount + (" an hour" if period == "hour" else f" a {period}" if period else "")
+
+
+def day(iso_date: str) -> str:
+    year, month, date = iso_date.split("-")
+    return f"{int(date)} {MONTHS[int(month) - 1]} {year}"
