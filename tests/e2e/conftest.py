@@ -1,0 +1,71 @@
+"""Chromium, and a site on each interpreter. A console error or a foreign request fails a test."""
+
+from contextlib import ExitStack
+from functools import cache
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.chromium import ARGS, find_chromium
+from tests.e2e.visitor import Visitor
+from tests.servers import Server
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    browser = playwright.chromium.launch(executable_path=find_chromium(), args=ARGS)
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def runtime():
+    """The quick one. `both_runtimes` runs a test on each."""
+    return "micropython"
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory):
+    """Gives the running server for some options, started when first asked for."""
+    with ExitStack() as running:
+
+        @cache
+        def site(*options):
+            return running.enter_context(Server(tmp_path_factory.mktemp("site") / "data", *options))
+
+        yield site
+
+
+@pytest.fixture
+def site(sites, runtime):
+    """The sample postings."""
+    return sites("--runtime", runtime)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Gives a new visitor to a server, in a browser context with these options."""
+    visitors = []
+
+    def visit(server, **options):
+        visitors.append(Visitor(chromium.new_context(**options), server.url))
+        return visitors[-1]
+
+    yield visit
+    for visitor in visitors:
+        visitor.context.close()
+    for visitor in visitors:
+        visitor.check()
+
+
+@pytest.fixture
+def visitor(visit, site):
+    return visit(site)
