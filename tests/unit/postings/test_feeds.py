@@ -15,6 +15,7 @@ JOBS = [{"id": 1, "title": "Cook"}, {"id": 2, "title": "Vétérinaire"}]
         JOBS,
         {"meta": {"total": 2}, "data": {"jobs": JOBS}},
         json.dumps({"jobs": JOBS}),
+        {"id": {"0": 1, "1": 2}, "title": {"0": "Cook", "1": "Vétérinaire"}},
         json.dumps(JOBS, ensure_ascii=False).encode("utf-16"),
         json.dumps([job | {"salary": float("nan")} for job in JOBS]),
         "\r\n\r\n".join(map(json.dumps, JOBS)),
@@ -58,12 +59,13 @@ def test_a_mapping_names_a_nested_key_by_its_path(read):
     assert read([{"a": {"b": "Cook"}}], mapping={"title": "a.b"}) == [Posting(title="Cook")]
 
 
-def test_jobspy_output(read):
+@pytest.mark.parametrize("escape", ["\\", "\\\\"])
+def test_jobspy_output(read, escape):
     assert read(
         "id,site,job_url,job_url_direct,title,company,location,date_posted,job_type,interval,"
         "min_amount,max_amount,currency,is_remote,description\n"
         'in-1,indeed,https://example.org/1,,Cook,Acme,"Austin, TX, US",2026-01-05,fulltime,yearly,'
-        '50000.0,60000.0,USD,True,"**Duties**\n\n* Run a fast\\-paced line"\n'
+        f'50000.0,60000.0,USD,True,"**Duties**\n\n* Run a fast{escape}-paced line"\n'
     ) == [
         Posting(
             reference="in-1",

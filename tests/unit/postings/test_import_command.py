@@ -37,3 +37,7 @@ def test_a_file_that_fails_midway_changes_nothing(run):
 
 def test_a_mapping_needs_a_column(run):
     assert "FIELD=COLUMN" in run("title\nCook\n", "--map", "title").stderr
+
+
+def test_it_names_the_columns_that_it_did_not_read(run):
+    assert "Columns not read: 'Firma'." in run("title,Firma\nCook,Acme\n").stderr

@@ -1,6 +1,7 @@
 """`shortlist import`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -64,14 +65,22 @@ def import_command(
     replace: bool,
 ) -> None:
     """Add and update jobs from FILE: CSV, xlsx, JSON or JSON Lines, gzipped or not."""
+    unread: list[str] = []
     rows = read_postings(
-        file, mapping=mapping, url_template=url_template, date_order=dates, decimal_mark=decimal
+        file,
+        mapping=mapping,
+        url_template=url_template,
+        date_order=dates,
+        decimal_mark=decimal,
+        on_unread=unread.extend,
     )
-    database = open_database(data)
-    try:
+    with closing(open_database(data)) as database:
         _load(database, file, rows, replace=replace)
-    finally:
-        database.close()
+    if unread:
+        names = ", ".join(repr(name[:40]) for name in unread[:12]) + (
+            ", ..." if unread[12:] else ""
+        )
+        click.echo(f"Columns not read: {names}. To read one, use --map FIELD=COLUMN.", err=True)
 
 
 def load_file(database: Database, path: Path) -> None:

@@ -110,6 +110,10 @@ class Columns:
             field: [key for key in map(_key, names.split(",")) if key not in taken]
             for field, names in _USUAL_NAMES.items()
         } | {field: [_key(column)] for field, column in mapping.items()}
+        if "pay" in mapping:
+            self._keys |= {field: [] for field in {"pay_min", "pay_max"} - mapping.keys()}
+        self.unread: list[str] = []
+        """The columns, of those checked so far, that fill no field."""
         self.sources = lru_cache(maxsize=256)(self._sources)
 
     def _sources(self, names: tuple[str, ...]) -> dict[str, list[str]]:
@@ -139,6 +143,8 @@ class Columns:
         """Refuse a file whose columns lack the title or one that the user asked for."""
         names = tuple(name for name in names if name)
         sources = self.sources(names)
+        read = {name for found in sources.values() for name in found}
+        self.unread = list(dict.fromkeys([*self.unread, *(n for n in names if n not in read)]))
         present = ", ".join(repr(name[:40]) for name in names[:40])
         for field, column in self._mapping.items():
             if field not in sources:

@@ -1,9 +1,10 @@
 """What one row cannot tell, and the whole file can.
 
-Each answer costs another pass over the file, so it is worked out only when a row first needs it.
+The answers cost a second pass over the file, so it is made only when a row first needs one.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from shortlist.server.postings import dates, pay
@@ -13,7 +14,16 @@ Fields = Mapping[str, tuple[str, str]]
 """The column and value of each field that a row fills."""
 
 
+@dataclass
+class _Survey:
+    dates: set[str] = field(default_factory=set)
+    amounts: set[str] = field(default_factory=set)
+    public_references: set[str] = field(default_factory=set)
+
+
 class Conventions:
+    """`date_order` and `decimal_mark`, where the user gave them, overrule the file."""
+
     def __init__(
         self,
         rows: Callable[[], Iterator[Fields]],
@@ -26,24 +36,32 @@ class Conventions:
 
     @cached_property
     def date_order(self) -> dates.DateOrder | None:
-        return self._date_order or dates.order_shown_by(self._values("posted", "closes"))
+        return self._date_order or dates.order_shown_by(self._survey.dates)
 
     @cached_property
     def decimal_mark(self) -> pay.DecimalMark | None:
-        return self._decimal_mark or pay.mark_shown_by(self._values("pay_min", "pay_max", "pay"))
+        return self._decimal_mark or pay.mark_shown_by(self._survey.amounts)
+
+    def is_for_insiders(self, row: Fields) -> bool:
+        """Whether the job has an internal listing and no other."""
+        return _is_internal(row) and _values(row, "reference").isdisjoint(
+            self._survey.public_references
+        )
 
     @cached_property
-    def public_references(self) -> set[str]:
-        """The jobs that have a listing for outsiders."""
-        return {
-            row["reference"][1]
-            for row in self._rows()
-            if "reference" in row and not is_internal(row)
-        }
-
-    def _values(self, *fields: str) -> Iterator[str]:
-        return (one_line(row[name][1]) for row in self._rows() for name in fields if name in row)
+    def _survey(self) -> _Survey:
+        survey = _Survey()
+        for row in self._rows():
+            survey.dates |= _values(row, "posted", "closes")
+            survey.amounts |= _values(row, "pay_min", "pay_max", "pay")
+            if not _is_internal(row):
+                survey.public_references |= _values(row, "reference")
+        return survey
 
 
-def is_internal(row: Fields) -> bool:
+def _values(row: Fields, *fields: str) -> set[str]:
+    return {one_line(row[name][1][:200]) for name in fields if name in row}
+
+
+def _is_internal(row: Fields) -> bool:
     return "audience" in row and row["audience"][1].lower() == "internal"

@@ -37,7 +37,12 @@ def read_json_lines(text: TextIO, columns: Columns) -> Iterator[Record | Skipped
 
 def _unwrap(value: Any) -> list[Any]:
     """The postings in a value that may be a page of results or a schema.org graph."""
-    if not isinstance(value, dict) or "title" in value:
+    if not isinstance(value, dict):
+        return [value]
+    if value and all(isinstance(column, dict) and "0" in column for column in value.values()):
+        rows = next(iter(value.values()))  # pandas writes a table column by column.
+        return [{name: column.get(row) for name, column in value.items()} for row in rows]
+    if "title" in value:
         return [value]
     if isinstance(value.get("item"), dict):
         return [value["item"]]

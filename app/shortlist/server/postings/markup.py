@@ -35,6 +35,7 @@ _ESCAPED_HTML = re.compile(f"&lt;{_SIGN_OF_HTML}&gt;", re.IGNORECASE)
 _ANGLE = re.compile(r"<(?=/?([^\s<>/]*))")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _MARKDOWN = re.compile(r"\*\*\S|\n#{1,6} |\]\(|\\[-+.*&#_()]|\n(?:===|---)|`\w|__\w")
+_DOUBLED_ESCAPE = re.compile(r"\\\\(?=[-+.*&#_()])")  # As JobSpy's CSV recipe saves them.
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})([^*\s](?:[^*]{0,500}[^*\s])?)\1(?![\w*])")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((https?://[^\s()]{1,500})\)")
 
@@ -44,6 +45,8 @@ def to_prose(text: str) -> str:
     text = repair(text).strip()
     if "&lt;" in text and _ESCAPED_HTML.search(text) and not _HTML.search(text):
         text = html.unescape(text)  # Greenhouse escapes its HTML once more.
+    if "\\" in text:
+        text = _DOUBLED_ESCAPE.sub(r"\\", text)
     if _HTML.search(text):
         blocks = _from_html(_escape_strays(text))
     elif "\n" in text and _MARKDOWN.search(f"\n{text}"):
@@ -61,6 +64,7 @@ def without_entities(text: str) -> str:
 def _without_inline_markup(text: str) -> str:
     if "*" in text:
         text = _EMPHASIS.sub(r"\2", text)
+    text = re.sub(r"\\([-+.*&#_()])", r"\1", text)
     return without_entities(_LINK.sub(r"\1 (\2)", text))
 
 

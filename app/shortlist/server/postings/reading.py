@@ -1,6 +1,6 @@
 """Postings from a file, one at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from shortlist.server.postings.columns import Columns
@@ -20,11 +20,13 @@ def read_postings(
     url_template: str = "",
     date_order: DateOrder | None = None,
     decimal_mark: DecimalMark | None = None,
+    on_unread: Callable[[list[str]], object] | None = None,
 ) -> Iterator[tuple[int, Posting] | Skipped]:
     """Each posting with its row number, or the reason why a row gave none.
 
-    `mapping` names the column for a field. `UnreadableFile` may come at any point, so change
-    nothing until the end. A file with no posting is unreadable: it must not close every job.
+    `mapping` names the column for a field; `on_unread` is told, at the end, of the columns that
+    filled none. `UnreadableFile` may come at any point, so change nothing until the end. A file
+    with no posting is unreadable: it must not close every job.
     """
     check_template(url_template)
     columns = Columns(mapping or {})
@@ -48,3 +50,5 @@ def read_postings(
     if not found:
         why = f" Row {first_skipped.row}: {first_skipped.cause}." if first_skipped else ""
         raise UnreadableFile(f"The file holds no postings.{why}")
+    if on_unread and columns.unread:
+        on_unread(columns.unread)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from shortlist.server.postings import dates, links, pay
 from shortlist.server.postings.characters import one_line
 from shortlist.server.postings.columns import DETAILS, SECTIONS
-from shortlist.server.postings.conventions import Conventions, Fields, is_internal
+from shortlist.server.postings.conventions import Conventions, Fields
 from shortlist.server.postings.markup import to_prose, without_entities
 from shortlist.server.postings.posting import PayPeriod, Posting, Skipped, UnreadableFile
 
@@ -98,10 +98,8 @@ class Row:
 
     def _description(self) -> str:
         blocks = [self._text("description")]
-        if is_internal(self._fields):
-            _, reference = self._fields.get("reference", ("", ""))
-            if reference not in self._conventions.public_references:
-                blocks.insert(0, "This job is listed for current employees only.")
+        if self._conventions.is_for_insiders(self._fields):
+            blocks.insert(0, "This job is listed for current employees only.")
         if self._details:
             blocks += ["## Details", *(f"- {name}: {v}" for name, v in self._details.items())]
         return "\n".join(filter(None, blocks))
