@@ -18,7 +18,7 @@ from starlette.routing import Mount, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fewer.asgi import BatchEndpoint
-from shortlist.server.api import jobs, pages, problems, profile, reports, scores, search
+from shortlist.server.api import batch, jobs, pages, problems, profile, reports, scores, search
 from shortlist.server.api.guard import Guard
 from shortlist.server.api.limits import BATCH_PARTS, BODY_BYTES
 from shortlist.server.api.throttle import Throttle, Toll
@@ -42,6 +42,7 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
     for module in (jobs, search, scores, reports, profile):
         routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
     routes.include_router(pages.router(calls, assets))
+    batch.describe(routes.openapi())
 
     visits = Door(BatchEndpoint(calls, limit=BATCH_PARTS, max_bytes=BODY_BYTES), site, throttle)
     static = problems.answering(Router([Mount("/static", assets.app)]))
