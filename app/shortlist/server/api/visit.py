@@ -59,14 +59,14 @@ class Door:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         passes = self._site.passes
-        cookie = HTTPConnection(scope).cookies.get(passes.cookie_name, "")
-        known_id = passes.holder("cookie", cookie)
-        self._throttle.admit(scope, visitor_id := known_id or new_visitor_id(), 1)
+        request = HTTPConnection(scope)
+        known_id = passes.holder("cookie", request.cookies.get(passes.cookie_name, ""))
+        newcomer = Visitor(new_visitor_id(simulated="shortlist-simulated" in request.headers))
+        self._throttle.admit(scope, known_id or newcomer.id, 1)
         visitor = await run_in_threadpool(self._find, known_id) if known_id else None
         # Only a page or /api/me renews the cookie. If any reply did, a slow one could bring
         # back a visitor whom a recovery key had just replaced.
         renews = not scope["path"].startswith("/api/") or scope["path"] == "/api/me"
-        newcomer = Visitor(new_visitor_id() if known_id else visitor_id)
         visit = scope["visit"] = Visit(self._site, visitor or newcomer, renews or not visitor)
 
         async def send_with_cookie(message: Message) -> None:

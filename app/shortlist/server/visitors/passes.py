@@ -11,9 +11,12 @@ from shortlist.server.storage.database import Database
 
 Purpose = Literal["cookie", "recovery"]
 
+# A simulated visitor's id starts with this, so the mark is on everything that is kept of them.
+SIMULATED = "0" * 12
 
-def new_visitor_id() -> str:
-    return secrets.token_hex(16)
+
+def new_visitor_id(simulated: bool = False) -> str:
+    return SIMULATED + secrets.token_hex(10) if simulated else secrets.token_hex(16)
 
 
 class Passes:

@@ -1,0 +1,1 @@
+"""Simulated visitors: the pages' own client and screens, driven by seeded workloads."""

@@ -1,0 +1,177 @@
+"""One simulated job seeker, who does with the client and the screens what the pages do.
+
+A script is a generator. It yields the seconds to wait, or the calls whose replies it needs, so
+it runs on any `fewer.Host`: a real one, or `fewer.testing`'s in virtual time.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from random import Random
+from typing import Any
+
+from fewer import Host, Request, Response
+from shortlist.simulation import workloads
+from shortlist.ui.client import Client
+from shortlist.ui.views.address import Address, link
+from shortlist.ui.views.carousel import CarouselScreen
+from shortlist.ui.views.job import JobScreen
+from shortlist.ui.views.known import Known
+from shortlist.ui.views.screen import Screen, job_url
+from shortlist.ui.views.search import SearchScreen
+
+Report = dict[str, Any]
+Wait = Callable[[Callable[[Any], None]], object]
+Script = Generator[float | Wait, Any, Any]
+
+TRADES = ("nurse", "engineer", "analyst", "manager", "attorney", "accountant", "inspector", "")
+CHOICES = {"yes": 3, "maybe": 2, "no": 5}
+DEAL_AT = 10
+TRY_AGAIN_AFTER = 2.0
+MEAN_SECONDS_AWAY = 10
+
+
+class Seeker:
+    """`reports` has every report made, and `scores` the last known of each score asked for."""
+
+    def __init__(self, host: Host, chance: Random, *, own_resume: bool = False) -> None:
+        self.id = ""
+        self.reports: list[Report] = []
+        self.scores: dict[str, dict[str, Any]] = {}
+        self.finished = False
+        self._host = host
+        self._chance = chance
+        self._own_resume = own_resume
+        self._client: Client
+        self._module = ""
+
+    def start(self, visits: int | None = None) -> None:
+        """Make this many visits, or go on until told to `finish`."""
+        script = self._live(visits)
+
+        def step(value: Any) -> None:
+            with suppress(StopIteration):
+                wait = script.send(value)
+                if callable(wait):
+                    wait(partial(step_after, 0))
+                else:
+                    step_after(wait)
+
+        def step_after(seconds: float, value: Any = None) -> None:
+            def go_on() -> None:
+                if not self.finished:
+                    self._host.call(step, value)
+
+            self._host.clock.call_later(seconds, go_on)
+
+        step_after(0)
+
+    def finish(self) -> None:
+        """Stop acting, send what is waiting, and ask for the scores that are not known yet."""
+        self.finished = True
+        if self.id:
+            self._host.emit("visible")
+            self._client.outbox.flush()
+            self._client.watch(self._unsettled_scores())
+
+    @property
+    def unsent(self) -> list[Report]:
+        return self._client.outbox.waiting() if self.id else []
+
+    @property
+    def settled(self) -> bool:
+        return not (self.unsent or self._unsettled_scores())
+
+    def _live(self, visits: int | None) -> Script:
+        yield self._chance.uniform(0, MEAN_SECONDS_AWAY)
+        session = yield from self._insist(Request("GET", "/api/session"))
+        if self._own_resume:
+            trade = self._chance.choice(TRADES[:-1])
+            resume = f"A fictional {trade}.\nSix years of experience as a senior {trade}."
+            yield from self._insist(Request("PUT", "/api/profile", {"resume": resume}))
+        self._client = Client(self._host, Known(session), self._changed)
+        self.id = session["id"]
+        for _ in count() if visits is None else range(visits):
+            self._host.emit("visible")
+            yield from self._chance.choice([self._vote_on_cards, self._browse])()
+            self._host.emit("hidden")
+            yield self._chance.expovariate(1 / MEAN_SECONDS_AWAY)
+        self.finished = True
+
+    def _vote_on_cards(self) -> Script:
+        gaps = workloads.carousel_visit(self._chance)
+        choices = self._chance.choices(list(CHOICES), list(CHOICES.values()), k=len(gaps))
+        screen = CarouselScreen(Address("/carousel"), self._client.known)
+        screen.unsaved = self._client.recall_queued_votes()
+        yield from self._open(screen)
+        for gap, choice in zip(gaps, choices, strict=True):
+            yield gap
+            if not screen.hand:
+                return
+            job = screen.hand[0]["id"]
+            screen.play()
+            self.reports.append(self._made_by(self._client.vote, job, choice))
+            if len(screen.hand) <= DEAL_AT and not screen.exhausted:
+                screen.unsaved = self._client.recall_queued_votes()
+                screen.take((yield self._reads(screen)))
+                self._watch(screen)
+
+    def _browse(self) -> Script:
+        """Search, then step through the results as "Next job" does."""
+        gaps = workloads.browsing_visit(self._chance)
+        known = self._client.known
+        results = yield from self._search(self._chance.choice(TRADES))
+        for gap in gaps:
+            yield gap
+            results = results or (yield from self._search(""))
+            if not results:
+                return
+            screen = JobScreen(Address(job_url(results.pop(0))), known)
+            yield from self._open(screen)
+            if posting := screen.body("posting"):
+                self.reports.append(self._made_by(self._client.view, posting))
+                self._client.prefetch_after(screen.job)
+
+    def _search(self, text: str) -> Script:
+        screen = SearchScreen(Address(link("/", [("q", text)])), self._client.known)
+        yield from self._open(screen)
+        return [job["id"] for job in screen.jobs()]
+
+    def _open(self, screen: Screen) -> Script:
+        def load(resume: Callable[[Any], None]) -> None:
+            self._reads(screen)(resume)
+            if screen.module != self._module:
+                self._module = screen.module
+                self._client.leave_module()
+
+        self._client.poller.cancel()
+        self._client.known.scores.clear()
+        screen.take((yield load))
+        self._watch(screen)
+
+    def _reads(self, screen: Screen) -> Wait:
+        return lambda resume: self._client.read(screen.reads(), resume)
+
+    def _watch(self, screen: Screen) -> None:
+        self.scores |= {job["id"]: screen.known.score(job["id"]) for job in screen.jobs()}
+        self._client.watch(screen.unscored(), detail=screen.module == "job")
+
+    def _insist(self, request: Request) -> Script:
+        while True:
+            reply: Response = yield lambda resume: self._host.send(request, resume)
+            if reply.ok and reply.body:
+                return reply.body
+            yield max(TRY_AGAIN_AFTER, reply.retry_after(self._host.clock.epoch_ms()))
+
+    def _made_by(self, action: Callable[..., None], *arguments: Any) -> Report:
+        action(*arguments)
+        return self._client.outbox.waiting()[-1]
+
+    def _changed(self, what: str) -> None:
+        if what == "scores":
+            known = self._client.known.scores
+            self.scores |= {job: score for job, score in known.items() if job in self.scores}
+
+    def _unsettled_scores(self) -> list[str]:
+        return [job for job, s in self.scores.items() if s["state"] not in ("ready", "failed")]
