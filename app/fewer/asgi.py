@@ -12,6 +12,7 @@ import json
 import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any
@@ -101,10 +102,11 @@ class BatchEndpoint:
             return
         scope["fewer.batch"] = len(parts)
         answers = [await self._run(scope, part) for part in parts]
-        encoded = b",".join(_encode(p["id"], a) for p, a in zip(parts, answers, strict=True))
+        responses = [_response(p["id"], a) for p, a in zip(parts, answers, strict=True)]
         headers = [(b"content-type", b"application/json")]
         headers += [h for a in answers for h in a.headers if h[0].lower() == b"set-cookie"]
-        await Answer(200, b'{"responses":[%s]}' % encoded, headers).send_to(send)
+        text = json.dumps({"responses": responses}, ensure_ascii=False, separators=(",", ":"))
+        await Answer(200, text.encode(errors="backslashreplace"), headers).send_to(send)
 
     def _parts(self, scope: Scope, body: bytes) -> list[dict[str, Any]]:
         # Another site's form can post text, but not JSON; so this also stops forged batches.
@@ -214,16 +216,13 @@ async def subrequest(
     return answer if finished.is_set() else Refusal(500, "This request failed.").answer()
 
 
-def _encode(part_id: str, answer: Answer) -> bytes:
-    """One of the responses. A body that is already JSON is spliced in, not parsed again."""
-    head: dict[str, Any] = {"id": part_id, "status": answer.status}
+def _response(part_id: str, answer: Answer) -> dict[str, Any]:
+    """A body is passed on as JSON if that is what it is, and otherwise as text."""
     headers = {k.decode("latin-1").lower(): v.decode("latin-1") for k, v in answer.headers}
-    if passed_on := {name: headers[name] for name in ANSWER_HEADERS if name in headers}:
-        head["headers"] = passed_on
-    if not answer.body:
-        body = b"null"
-    elif headers.get("content-type", "").partition(";")[0].endswith(("/json", "+json")):
-        body = answer.body
-    else:
-        body = json.dumps(answer.body.decode(errors="replace"), ensure_ascii=False).encode()
-    return b'%s,"body":%s}' % (json.dumps(head).encode()[:-1], body)
+    body = answer.body.decode(errors="replace") or None
+    if body and headers.get("content-type", "").partition(";")[0].endswith(("/json", "+json")):
+        with suppress(ValueError):
+            body = json.loads(body)
+    response = {"id": part_id, "status": answer.status, "body": body}
+    passed_on = {name: headers[name] for name in ANSWER_HEADERS if name in headers}
+    return {**response, "headers": passed_on} if passed_on else response
