@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 VERSION = 1
 REPORT = "report:"
 LATEST = "latest"
+FIELDS = ("id", "kind", "owner", "at", "data")
 
 
 class Entry:
@@ -65,21 +66,29 @@ class Backlog:
         self._on_found = on_found
         self._on_gone = on_gone
         self._on_corrupt = on_corrupt
-        self._finished: set[str] | None = None  # Keys removed while the mirror is being read.
+        self._finished: list[set[str]] = []  # For each read of the mirror, keys removed since.
         host.on("storage", self._notice)
+
+    def space_for(self, entry: Entry) -> int:
+        """The bytes that it takes in a store, its whole key included."""
+        return len(self._shelf.prefix) + entry.size
 
     def put(self, entry: Entry) -> None:
         entry.stored = self._shelf.set(entry.key, entry.text)
         self._mirror.set(self._shelf.prefix + entry.key, entry.text)
         self._index(entry)
 
-    def remove(self, entries: list[Entry]) -> None:
+    def remove(self, entries: list[Entry]) -> list[Entry]:
+        """Returns those that were still waiting: one in flight may have gone meanwhile."""
         if entries:
             self._recall_latest()
             self._shelf.set(LATEST, str(self.latest))
+        waiting = [self.entries[entry.key] for entry in entries if entry.key in self.entries]
         for entry in entries:
-            self._erase(entry.key)
-            self._unindex(entry)
+            self._shelf.remove(entry.key)
+            self._unmirror(entry.key)
+            self._unindex(entry.key)
+        return waiting
 
     def confirm(self, entry: Entry) -> bool:
         """Whether `entry` still waits. Storage is the judge: another tab may have sent it."""
@@ -98,14 +107,17 @@ class Backlog:
 
     def restore(self, on_restored: Callable[[list[Entry]], None]) -> None:
         """Bring back what only the mirror has, as after the browser was killed."""
-        finished = self._finished = set()
+        finished: set[str] = set()
+        self._finished.append(finished)
 
         def loaded(values: dict[str, str]) -> None:
-            self._finished = None
+            self._finished = [other for other in self._finished if other is not finished]
             restored = []
             for full_key, text in values.items():
                 key = full_key[len(self._shelf.prefix) :]
-                entry = None if key in self.entries or key in finished else self._parse(key, text)
+                if key in self.entries or key in finished:
+                    continue
+                entry = self._parse(key, text, self._unmirror)
                 if entry:
                     entry.stored = self._shelf.set(key, text)
                     self._index(entry)
@@ -128,50 +140,51 @@ class Backlog:
     def _refresh(self, key: str, text: str | None) -> None:
         known = self.entries.get(key)
         if known and text is None:
-            self._unindex(known)
+            self._unindex(key)
             self._on_gone(known)
         elif not known and text is not None:
-            entry = self._parse(key, text)
+            entry = self._parse(key, text, self._shelf.remove)
             if entry:
                 entry.stored = True
                 self._index(entry)
                 self._on_found(entry)
 
-    def _parse(self, key: str, text: str) -> Entry | None:
+    def _parse(self, key: str, text: str, discard: Callable[[str], None]) -> Entry | None:
+        """Only a damaged copy is discarded, because the other store may have a sound one."""
         value = from_json(text)
         try:
             if value["v"] > VERSION:
                 return None
             entry = Entry(value["report"], str(value["lane"]), text)
             report = entry.report
-            if entry.key == key and isinstance(report["at"], int) and "owner" in report:
+            if entry.key == key and all(name in report for name in FIELDS) and _is_at(report["at"]):
                 return entry
         except (KeyError, TypeError):
             pass
-        # The mirror may have a sound copy, so only the damaged one goes.
-        if self._shelf.get(key) == text:
-            self._shelf.remove(key)
-        else:
-            self._mirror.remove(self._shelf.prefix + key)
+        discard(key)
         self._on_corrupt(text)
         return None
 
-    def _erase(self, key: str) -> None:
-        self._shelf.remove(key)
+    def _unmirror(self, key: str) -> None:
         self._mirror.remove(self._shelf.prefix + key)
 
     def _index(self, entry: Entry) -> None:
         self.entries[entry.key] = entry
-        self.size += entry.size
+        self.size += self.space_for(entry)
         self.latest = max(self.latest, entry.report["at"])
 
-    def _unindex(self, entry: Entry) -> None:
-        if self.entries.pop(entry.key, None):
-            self.size -= entry.size
-        if self._finished is not None:
-            self._finished.add(entry.key)
+    def _unindex(self, key: str) -> None:
+        if key in self.entries:
+            self.size -= self.space_for(self.entries.pop(key))
+        for finished in self._finished:
+            finished.add(key)
 
     def _recall_latest(self) -> None:
         stored = from_json(self._shelf.get(LATEST))
-        if isinstance(stored, int):
+        if _is_at(stored):
             self.latest = max(self.latest, stored)
+
+
+def _is_at(value: Any) -> bool:
+    """Every later report is stamped above this, so it must be a number that JSON keeps exact."""
+    return isinstance(value, int) and value < 1 << 53

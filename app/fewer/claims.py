@@ -1,7 +1,8 @@
 """How a tab tells the others which reports it has in flight.
 
 A claim is a courtesy, not a lock: if one is missed, a report is sent twice and counted once.
-It is renewed while the request lasts, so a crashed tab's claim soon runs out.
+It is renewed while the request lasts, so a crashed tab's claim soon runs out. All tabs' claims
+share one key, because finding a key of each would mean listing every report.
 """
 
 from __future__ import annotations
@@ -12,10 +13,12 @@ from fewer.host import Alarm
 from fewer.text import from_json, to_json
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from fewer.host import Host
     from fewer.shelf import Shelf
 
-CLAIM = "claim:"
+KEY = "claims"
 LASTS = 5
 RENEW_EVERY = 2
 
@@ -24,7 +27,7 @@ class Claims:
     def __init__(self, host: Host, shelf: Shelf) -> None:
         self._clock = host.clock
         self._shelf = shelf
-        self._key = CLAIM + host.new_id()
+        self._tab = host.new_id()
         self._mine: list[str] = []
         self._alarm = Alarm(host.clock, self._renew)
 
@@ -34,24 +37,27 @@ class Claims:
         self._renew()
 
     def of_others(self) -> set[str]:
-        claimed: set[str] = set()
-        for key in self._shelf.under(CLAIM):
-            if key == self._key:
-                continue
-            claim = from_json(self._shelf.get(key))
-            try:
-                if abs(self._clock.epoch_ms() - claim["at"]) < LASTS * 1000:
-                    claimed.update(claim["keys"])
-                    continue
-            except (KeyError, TypeError):
-                pass
-            self._shelf.remove(key)
-        return claimed
+        return {key for claim in self._standing().values() for key in claim["keys"]}
+
+    def _standing(self) -> dict[str, Any]:
+        """Other tabs' claims that have not run out."""
+        now = self._clock.epoch_ms()
+        try:
+            return {
+                tab: {"at": claim["at"], "keys": [str(key) for key in claim["keys"]]}
+                for tab, claim in (from_json(self._shelf.get(KEY)) or {}).items()
+                if tab != self._tab and abs(now - claim["at"]) < LASTS * 1000
+            }
+        except (AttributeError, KeyError, TypeError):
+            return {}
 
     def _renew(self) -> None:
         self._alarm.stop()
+        claims = self._standing()
         if self._mine:
-            self._shelf.set(self._key, to_json({"at": self._clock.epoch_ms(), "keys": self._mine}))
+            claims[self._tab] = {"at": self._clock.epoch_ms(), "keys": self._mine}
             self._alarm.ring_by(self._clock.now() + RENEW_EVERY)
+        if claims:
+            self._shelf.set(KEY, to_json(claims))
         else:
-            self._shelf.remove(self._key)
+            self._shelf.remove(KEY)

@@ -57,6 +57,7 @@ class Courier:
         self._due: dict[str, Entry] = {}
         self._flights: list[list[Entry]] = []
         self._away = False
+        self._accepting = False  # Whether the last answer delivered anything.
         host.on("leave", lambda: self._set_away(True))
         host.on("resume", lambda: self._set_away(False))
 
@@ -145,6 +146,8 @@ class Courier:
                 rejected.append((entry, str(result.get("reason") or "rejected")))
             elif response.status == 413 and len(batch) == 1:
                 rejected.append((entry, "too large"))
+            elif len(batch) == 1 and self._is_at_fault(entry, response):
+                rejected.append((entry, response.problem))
             else:
                 unanswered.append(entry)
                 # Halving refused batches finds the report at fault, and frees the rest.
@@ -152,6 +155,7 @@ class Courier:
                     entry.most_company = max(1, len(batch) // 2)
                 if result or response.status in REFUSED_WHOLE:
                     entry.refusals += 1
+        self._accepting = bool(delivered)
         if delivered or not unanswered:
             self._backoff.succeed()
         if unanswered:
@@ -165,6 +169,10 @@ class Courier:
             self._alarm.ring_by(self._backoff.ends())
         else:
             self._dispatch("backlog")
+
+    def _is_at_fault(self, entry: Entry, response: Response) -> bool:
+        """Refused alone, as it was before, by a server that has just taken others."""
+        return response.status in REFUSED_WHOLE and entry.refusals > 0 and self._accepting
 
     def _results(self, batch: list[Entry], response: Response) -> dict[str, dict[str, Any]]:
         """Results by id. A 200 that names no id, as from a captive portal, delivers nothing."""

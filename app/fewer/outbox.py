@@ -14,6 +14,7 @@ This file decides *when* reports become due. `courier` gets the due ones to the 
 
 from __future__ import annotations
 
+import json
 from typing import TYPE_CHECKING
 
 from fewer.backlog import Backlog, Entry
@@ -21,6 +22,7 @@ from fewer.courier import Courier
 from fewer.host import Alarm, Host
 from fewer.lanes import Buffer, Lane
 from fewer.shelf import Shelf
+from fewer.text import to_json
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -65,11 +67,11 @@ class Outbox:
                 raise ValueError("An outbox whose endpoint is a function needs a name.")
             name = endpoint
         self.owner = owner
+        self.capacity = capacity
         self.buffers = [Buffer(lane) for lane in lanes or [Lane("reports")]]
         self._host = host
         self._on_change = on_change
         self._on_drop = on_drop
-        self._capacity = capacity
         self._alarm = Alarm(host.clock, self._check_deadlines)
         self._adopt_at: dict[str, float] = {}  # Other tabs' reports, and when they are overdue.
         shelf = Shelf(host.storage, name)
@@ -93,9 +95,13 @@ class Outbox:
         buffer = self._buffer(lane or kind)
         if lane and buffer.lane.name != lane:
             raise ValueError(f"There is no lane named {lane}.")
-        at = max(self._host.clock.epoch_ms(), self._backlog.latest + 1, after + 1)
-        report = {"id": self._host.new_id(), "kind": kind, "owner": self.owner, "at": at}
-        report["data"] = data
+        report = {
+            "id": self._host.new_id(),
+            "kind": kind,
+            "owner": self.owner,
+            "at": self._next_at(after),
+            "data": json.loads(to_json(data)),  # A copy, so that what is sent is what was stored.
+        }
         entry = Entry(report, buffer.lane.name)
         if entry.size > LARGEST_REPORT:
             self._tell_drop(report, "too large")
@@ -135,6 +141,10 @@ class Outbox:
         """Drop all of an owner's reports, as when they delete their data."""
         self._backlog.scan()
         self._drop(self._owned(owner), "forgotten")
+        self._backlog.restore(lambda found: self._drop(self._owned(owner, found), "forgotten"))
+
+    def _next_at(self, after: int) -> int:
+        return max(self._host.clock.epoch_ms(), self._backlog.latest + 1, after + 1)
 
     def _start(self) -> None:
         """A page load sends whatever earlier pages left behind."""
@@ -142,8 +152,8 @@ class Outbox:
         self._try_once("load", self._owned())
         self._backlog.restore(self._restored)
 
-    def _restored(self, entries: list[Entry]) -> None:
-        owned = [entry for entry in entries if entry.report["owner"] == self.owner]
+    def _restored(self, found: list[Entry]) -> None:
+        owned = self._owned(among=found)
         if owned:
             self._try_once("load", owned)
 
@@ -175,22 +185,23 @@ class Outbox:
                 return buffer
         return self.buffers[0]
 
-    def _owned(self, owner: str | None = None) -> list[Entry]:
+    def _owned(self, owner: str | None = None, among: list[Entry] | None = None) -> list[Entry]:
         owner = self.owner if owner is None else owner
-        return [e for e in self._backlog.entries.values() if e.report["owner"] == owner]
+        entries = self._backlog.entries.values() if among is None else among
+        return [entry for entry in entries if entry.report["owner"] == owner]
 
     def _make_room(self, new: Entry) -> bool:
         """Drop the oldest reports, expendable ones first, and never a kept one for those."""
-        excess = self._backlog.size + new.size - self._capacity
-        if excess <= 0:
+        limit = self.capacity - self._backlog.space_for(new)
+        if self._backlog.size <= limit:
             return True
         expendable = {buffer.lane.name for buffer in self.buffers if buffer.lane.expendable}
-        spare = [entry for entry in self._backlog.entries.values() if not entry.flying]
+        spare = list(self._backlog.entries.values())
         if new.lane in expendable:
             spare = [entry for entry in spare if entry.lane in expendable]
-        if sum(entry.size for entry in spare) < excess:
+        if self._backlog.size - sum(map(self._backlog.space_for, spare)) > limit:
             return False
-        while self._backlog.size + new.size > self._capacity and spare:
+        while self._backlog.size > limit and spare:
             victim = min(spare, key=lambda e: (e.lane not in expendable, e.report["at"]))
             spare.remove(victim)
             if self._backlog.confirm(victim):
@@ -198,15 +209,13 @@ class Outbox:
         return True
 
     def _answered(self, delivered: list[Entry], rejected: list[tuple[Entry, str]]) -> None:
-        self._backlog.remove(delivered)
-        for entry in delivered:
+        for entry in self._backlog.remove(delivered):
             self._gone(entry)
         for entry, reason in rejected:
             self._drop([entry], reason)
 
     def _drop(self, entries: list[Entry], reason: str) -> None:
-        self._backlog.remove(entries)
-        for entry in entries:
+        for entry in self._backlog.remove(entries):
             self._gone(entry)
             self._tell_drop(entry.report, reason)
 

@@ -76,7 +76,7 @@ class FakeBrowser:
 
     `server` answers a request, after `latency`. If it returns None the request stays open, to
     be answered through `exchanges` or not at all. Put any of `get`, `set`, `remove` and `keys`
-    in `broken` to make that use of localStorage raise.
+    in `broken` to make that use of localStorage raise, and `mirror` to have it keep nothing.
     """
 
     def __init__(
@@ -115,6 +115,7 @@ class Tab(Host):
         super().__init__(_TabClock(self), self._transport, _TabStorage(self), _TabMirror(self))
         self.browser = browser
         self.errors: list[Exception] | None = None
+        self.suspended = False
         self._held: list[Action] | None = None
 
     def new_id(self) -> str:
@@ -146,6 +147,19 @@ class Tab(Host):
         held, self._held = self._held or [], None
         for action in held:
             self.run(action)
+
+    def suspend(self) -> None:
+        """Enter the back/forward cache: frozen, and deaf to storage events, until `resume`."""
+        self.emit("leave")
+        self.emit("hidden")
+        self.freeze()
+        self.suspended = True
+
+    def resume(self) -> None:
+        self.suspended = False
+        self.emit("visible")
+        self.emit("resume")
+        self.thaw()
 
     def run(self, action: Action) -> None:
         """Do something in this tab: now, once it thaws, or never if it has ended."""
@@ -214,7 +228,7 @@ class _TabStorage:
 
     def _announce(self, key: str) -> None:
         for other in self.tab.browser.tabs:
-            if other is not self.tab:
+            if other is not self.tab and not other.suspended:
                 other.clock.call_later(0, partial(other.emit, "storage", key))
 
 
@@ -223,7 +237,8 @@ class _TabMirror:
     tab: Tab
 
     def set(self, key: str, value: str) -> None:
-        self.tab.browser.mirrored[key] = value
+        if "mirror" not in self.tab.browser.broken:
+            self.tab.browser.mirrored[key] = value
 
     def remove(self, key: str) -> None:
         self.tab.browser.mirrored.pop(key, None)

@@ -120,7 +120,7 @@ class IndexedDB:
 
         def opened(event: Any) -> None:
             try:
-                attempt(request.result, "transaction", "text")
+                attempt(request.result, "transaction", "text", "readwrite")
                 self._database = request.result
             except OSError:
                 pass
