@@ -1,0 +1,245 @@
+"""One visitor's browser, a bad network and the server, in virtual time.
+
+The tabs run the real `Client`, and the server is the real `reports.apply` on a real database. A
+schedule is a list of calls to `World`'s steps; `settle` and `check` then judge the outcome.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from fewer import Response
+from fewer.testing import FakeBrowser, Tab
+from shortlist.server import delivery
+from shortlist.server.visitors import history, reports
+from shortlist.server.visitors.passes import new_visitor_id
+from shortlist.ui.client import Client
+from shortlist.ui.views.known import Known
+
+JOBS = ["sample-001", "sample-002"]
+NO_SUCH_JOB = "withdrawn"
+MOST_TABS = 4
+REACTION = 0.01  # The least time between two things that a person does.
+
+# What can come back without the server having seen the request.
+REFUSALS = {
+    "dropped": Response(0),
+    "503": Response(503),
+    "429": Response(429, None, {"Retry-After": "20"}),
+    "portal": Response(200),
+}
+FATES = ["answered", "reply lost", "cookie lost", *REFUSALS]
+
+
+@dataclass
+class Made:
+    """A report, and what the world knows of it that the client may not."""
+
+    report: dict
+    tab: Tab
+    durable: bool
+    # Other tabs' `at` can be learnt only from storage, and matters only if the clock went back.
+    blind: bool
+
+    @property
+    def row(self):
+        kind, data = self.report["kind"], self.report["data"]
+        value = "yes" if data.get("applied") else data.get("choice")
+        return kind, data["job"], value, self.report["at"]
+
+
+class WatchedClient(Client):
+    def __init__(self, world, tab, session):
+        self.world, self.tab = world, tab
+        super().__init__(tab, Known(session))
+        self.outbox.capacity = world.capacity or self.outbox.capacity
+        add = self.outbox.add
+        self.outbox.add = lambda *args, **options: world.record(add(*args, **options), tab)
+
+    def _report_dropped(self, report, reason):
+        self.world.dropped[report["id"]] = reason
+        super()._report_dropped(report, reason)
+
+
+class World:
+    def __init__(self, database, seed, capacity, indexeddb):
+        self.database = database
+        self.capacity = capacity
+        self.visitor, self.stranger = new_visitor_id(), new_visitor_id()
+        self.browser = FakeBrowser(lambda request: self._meet(self.weather, request), seed=seed)
+        self.browser.latency = 0.05
+        self.browser.broken = self._always_broken = set() if indexeddb else {"mirror"}
+        self.weather = "answered"
+        self.clients = []
+        self.made = []
+        self.dropped = {}
+        self._in_transit = []
+        self._on_disk = {}, 0  # localStorage, and how many reports had been made by then.
+        self._storage_failed = self._clock_went_back = False
+        self.open()
+
+    # What the visitor does. `tab` picks one of the open tabs, and wakes it.
+
+    def open(self):
+        if len(self.clients) == MOST_TABS:
+            self.close(0)
+        with self.database.read() as connection:
+            latest = history.latest(connection, self.visitor)
+        session = {"id": self.visitor, "site": "s", "latest": latest, "delivery": delivery.DEFAULT}
+        self.clients.append(WatchedClient(self, self.browser.open(), session))
+        self.wait(REACTION)
+
+    def vote(self, tab, job, choice):
+        self._use(tab).vote(job, choice)
+
+    def mark_applied(self, tab, job, applied):
+        self._use(tab).mark_applied(job, applied)
+
+    def view(self, tab, job, online):
+        self._use(tab).view({"id": job, "online": online})
+
+    def navigate(self, tab):
+        client = self._use(tab)
+        client.batcher.get("/api/search")
+        client.leave_module()
+
+    def notify(self, tab, event):
+        self._use(tab).tab.emit(event)
+
+    def close(self, tab):
+        client = self._use(tab)
+        client.tab.close()
+        self.clients.remove(client)
+
+    def suspend(self, tab):
+        self._use(tab).tab.suspend()
+
+    def wait(self, seconds):
+        self.browser.clock.advance(seconds)
+
+    # What goes wrong.
+
+    def freeze(self, tab):
+        if self.clients:
+            self.clients[tab % len(self.clients)].tab.freeze()
+
+    def crash(self, tab):
+        if self.clients:
+            self.clients.pop(tab % len(self.clients)).tab.crash()
+
+    def write_to_disk(self):
+        self._on_disk = dict(self.browser.stored), len(self.made)
+
+    def kill(self):
+        """localStorage goes back to what was on disk, so what was removed since then returns."""
+        stored, count = self._on_disk
+        self.browser.kill()
+        self.browser.stored.update(stored)
+        self.clients.clear()
+        if "mirror" in self.browser.broken:
+            self._storage_failed = True
+            for made in self.made[count:]:
+                made.durable = False
+
+    def break_storage(self, operations):
+        self.browser.broken = self._always_broken | set(operations)
+        self._storage_failed |= bool(operations)
+
+    def step_clock(self, seconds):
+        self.browser.clock.step(seconds)
+        self._clock_went_back |= seconds < 0
+
+    def set_weather(self, fate):
+        """What becomes of requests from now on. Those `delayed` wait for `arrive`."""
+        self.weather = fate
+
+    def arrive(self, which, fate):
+        """Any delayed request meets its fate, even one whose tab has given up or gone."""
+        if self._in_transit:
+            exchange = self._in_transit.pop(which % len(self._in_transit))
+            exchange.respond(self._meet(fate, exchange.request))
+
+    # The verdict.
+
+    def settle(self):
+        """All is well again: the open tabs finish, and then the visitor comes once more."""
+        self.break_storage(())
+        self.set_weather("answered")
+        for tab in range(len(self.clients)):
+            self._use(tab)
+        self.wait(180)
+        assert not any(client.outbox.waiting() for client in self.clients), "an open tab is stuck"
+        self.open()
+        self.wait(180)
+        while self._in_transit:
+            self.arrive(-1, "answered")
+
+    def check(self):
+        with self.database.read() as connection:
+            rows = history.everything(connection, self.visitor)
+            standing = history.choices_on(connection, self.visitor, JOBS)
+            assert not history.everything(connection, self.stranger), "credited to a stranger"
+        counted = Counter((row["kind"], row["job"], row["value"], row["at"]) for row in rows)
+        assert counted <= Counter(made.row for made in self.made), "counted twice"
+
+        applied = {row["id"] for row in rows}
+        for made in self.made:
+            if reason := self.dropped.get(made.report["id"]):
+                full = self.capacity and reason == "outbox full"
+                assert full or made.report["data"]["job"] == NO_SUCH_JOB, "dropped for no cause"
+            elif made.durable or made.tab in self.browser.tabs:
+                assert made.report["id"] in applied, "lost"
+
+        for job in JOBS:
+            for kind in ("vote", "applied"):
+                rivals = [m for m in self.made if m.row[:2] == (kind, job)]
+                rivals = [m for m in rivals if m.report["id"] in applied]
+                if rivals and not self._could_not_know(rivals[-1], rivals):
+                    value, at = rivals[-1].row[2:]
+                    assert standing[job][kind] == {"value": value, "at": at}, "an old choice won"
+
+        left = [key for key in [*self.browser.stored, *self.browser.mirrored] if ":report:" in key]
+        assert not left, "left in storage"
+        assert not any(client.unsaved for client in self.clients), "still shown as unsaved"
+
+    def record(self, report, tab):
+        durable = not self.browser.broken >= {"set", "mirror"}
+        self.made.append(Made(report, tab, durable, self._storage_failed and self._clock_went_back))
+        return report
+
+    def _could_not_know(self, last, rivals):
+        return last.blind and any(rival.tab is not last.tab for rival in rivals)
+
+    def _use(self, tab):
+        if not self.clients:
+            self.open()
+        client = self.clients[tab % len(self.clients)]
+        if client.tab.suspended:
+            client.tab.resume()
+        client.tab.thaw()
+        self.wait(REACTION)
+        return client
+
+    def _meet(self, fate, request):
+        if fate == "delayed":
+            self._in_transit.append(self.browser.exchanges[-1])
+            return None
+        if fate in REFUSALS:
+            return REFUSALS[fate]
+        sender = self.stranger if fate == "cookie lost" else self.visitor
+        body = self._answer(sender, request.url, request.body)
+        return Response(0) if fate == "reply lost" else Response(200, body)
+
+    def _answer(self, sender, url, body):
+        if url == "/api/reports":
+            return {"results": reports.apply(self.database, sender, body["reports"])}
+        if url == "/api/batch":
+            responses = [
+                {
+                    "id": p["id"],
+                    "status": 200,
+                    "body": self._answer(sender, p["url"], p.get("body")),
+                }
+                for p in body["requests"]
+            ]
+            return {"responses": responses}
+        return {}
