@@ -5,23 +5,20 @@ the next tab in that profile. Times are from the start of navigation, by the pag
 """
 
 import json
-import socket
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
-from urllib.request import urlopen
 
 from playwright.sync_api import BrowserContext, sync_playwright
 
 from shortlist.bundler.manifest import Runtime
 from shortlist.bundler.release import CHECKOUT
 from tests.chromium import ARGS, find_chromium
+from tests.servers import Server
 from tests.sites import serving, stock_pyscript
 
 JOBS = CHECKOUT.parent / "shared/data/nyc-jobs.csv.gz"
@@ -128,28 +125,12 @@ def _visit(browser: BrowserContext, url: str) -> dict[str, float]:
 
 @contextmanager
 def _shortlist(runtime: Runtime) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    address = f"http://127.0.0.1:{port}"
-    with TemporaryDirectory() as data:
-        command = [str(Path(sys.executable).with_name("shortlist")), "serve"]
-        command += ["--port", str(port), "--data", data, "--runtime", runtime]
-        command += ["--jobs", str(JOBS)] if JOBS.exists() else []
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-            try:
-                _wait_until_healthy(server, address)
-                yield address
-            finally:
-                server.terminate()
-
-
-def _wait_until_healthy(server: subprocess.Popen[bytes], address: str) -> None:
-    deadline = time.monotonic() + 180
-    while server.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), urlopen(f"{address}/healthz", timeout=5):
-            return
-        time.sleep(0.2)
-    raise RuntimeError("`shortlist serve` did not start.")
+    jobs = ["--jobs", JOBS] if JOBS.exists() else []
+    with (
+        TemporaryDirectory() as folder,
+        Server(Path(folder, "data"), "--runtime", runtime, *jobs) as server,
+    ):
+        yield server.url
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
-from playwright.sync_api import sync_playwright
 from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 from starlette.routing import Mount, Route
@@ -17,7 +16,6 @@ from starlette.routing import Mount, Route
 from shortlist.bundler.release import CHECKOUT
 from shortlist.bundler.sources import browser_sources, imports
 from shortlist.server.assets import Assets
-from tests.chromium import ARGS, find_chromium
 from tests.sites import PACKAGES, serving, stock_pyscript
 
 SCRIPT_TYPES = {"pyodide": "py", "micropython": "mpy"}
@@ -105,19 +103,10 @@ def assets():
     return Assets.load()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=find_chromium(), args=ARGS) as browser,
-    ):
-        yield browser
-
-
-def visit(browser, app, until="true"):
+def findings(chromium, app, until="true"):
     """What the Python of an app's front page found, what the console said and who was asked."""
     complaints, urls = [], []
-    with serving(app) as address, browser.new_page() as page:
+    with serving(app) as address, chromium.new_page() as page:
         page.on(
             "console",
             lambda said: said.type in ("error", "warning") and complaints.append(said.text),
@@ -154,12 +143,12 @@ def module_name(path):
 
 
 @pytest.fixture(scope="module", params=SCRIPT_TYPES)
-def start(request, assets, browser):
+def start(request, assets, chromium):
     """One start with a quiet console, which imports every module of the bundle."""
     modules = [module_name(path) for path in browser_sources(CHECKOUT)]
     downloads = Counter()
     app = probed(assets, request.param, f"APP_MODULES = {modules}{PROBE}", downloads)
-    found = visit(browser, app, until=PRELOADS_JUDGED)
+    found = findings(chromium, app, until=PRELOADS_JUDGED)
     return SimpleNamespace(runtime=request.param, found=found, downloads=downloads)
 
 
@@ -178,14 +167,14 @@ def test_a_traceback_names_the_file_and_line(start):
     assert f'fewer/schedules.py", line {number}' in start.found["traceback"]
 
 
-def test_the_cut_standard_library_lacks_nothing_that_is_needed(assets, browser):
+def test_the_cut_standard_library_lacks_nothing_that_is_needed(assets, chromium):
     with ZipFile(PACKAGES["pyodide"] / "python_stdlib.zip") as whole:
         standard = {module_name(path) for path in whole.namelist()}
     named = sorted(imports(browser_sources(CHECKOUT)) & standard)
     # The last shows that the probe does see a module that was cut.
     statements = [*LAZY_STATEMENTS, *(f"import {name}" for name in [*named, "mailbox"])]
-    missing = visit(
-        browser, probed(assets, "pyodide", f"STATEMENTS = {statements}{LAZY_IMPORTS_PROBE}")
+    missing = findings(
+        chromium, probed(assets, "pyodide", f"STATEMENTS = {statements}{LAZY_IMPORTS_PROBE}")
     )
     assert set(missing) & standard == {"mailbox"}
 
@@ -207,12 +196,14 @@ def test_the_fewer_wheel_is_typed_and_depends_on_nothing(fewer_wheel):
 
 
 @pytest.mark.parametrize("runtime", SCRIPT_TYPES)
-def test_the_fewer_wheel_runs_on_stock_pyscript(browser, fewer_wheel, runtime):
+def test_the_fewer_wheel_runs_on_stock_pyscript(chromium, fewer_wheel, runtime):
     config = {"interpreter": f"/{runtime}/{runtime}.mjs", "files": {"/fewer.whl": "./*"}}
     page = (
         '<!doctype html><script type="module" src="/pyscript/core.js"></script>'
         f"<script type={SCRIPT_TYPES[runtime]} config='{json.dumps(config)}'>"
         f"{FEWER_PROBE}{REPORT}</script>"
     )
-    found = visit(browser, stock_pyscript({"/": page}, {"/fewer.whl": fewer_wheel.read_bytes()}))
+    found = findings(
+        chromium, stock_pyscript({"/": page}, {"/fewer.whl": fewer_wheel.read_bytes()})
+    )
     assert found == {"gaps": [1, 1, 2, 3, 5], "whole typing": runtime == "pyodide"}

@@ -29,7 +29,7 @@ def urls(assets, runtime):
 
 
 def url_of(assets, name):
-    return next(url for url in urls(assets, "pyodide") if url.endswith(name))
+    return next(url for url in urls(assets, "micropython") if url.endswith(name))
 
 
 def test_a_title_stays_text(assets):
@@ -83,7 +83,7 @@ def test_a_compressed_file_keeps_the_type_of_its_content(assets, name, media_typ
     ],
 )
 def test_the_smallest_accepted_encoding_is_sent(assets, accepted, chosen):
-    url = url_of(assets, "pyodide.mjs")
+    url = url_of(assets, "micropython.mjs")
     response, body = get(assets, url, accepted)
     decode = {"br": brotli.decompress, "gzip": gzip.decompress, None: bytes}[chosen]
     assert response.headers.get("Content-Encoding") == chosen

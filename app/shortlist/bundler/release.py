@@ -16,6 +16,10 @@ from shortlist.bundler.store import Files, Store
 CHECKOUT = Path(__file__).parents[3]
 OUTPUT = "static/built"
 
+# Chromium does not reuse the machine code that it cached for a .wasm file if the file is preloaded.
+# Nothing is lost: the other preloads keep the line busy until Pyodide asks for it.
+NOT_PRELOADED = "pyodide.asm.wasm"
+
 
 def build(checkout: Path) -> Manifest:
     """Bring static/built/ up to date. Of several callers at once, one works and the rest wait."""
@@ -48,7 +52,7 @@ def _build(checkout: Path, store: Store) -> Manifest:
         bundle = f"{store.publish('app', {archive: app})}/{archive}"
         settings = config.substitute(interpreter=f"{interpreter}/{name}.mjs", bundle=bundle)
         urls = [f"{pyscript}/{file}" for file in core if file != "core.js"]
-        urls += [f"{interpreter}/{file}" for file in files]
+        urls += [f"{interpreter}/{file}" for file in files if file != NOT_PRELOADED]
         return {
             "idiomorph": morph,
             "pyscript": pyscript,
