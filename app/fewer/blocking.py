@@ -5,26 +5,35 @@
 
 Under Pyodide it goes through `pyodide-http`, which is synchronous XHR: never use it on a
 page's main thread. MicroPython has no `urllib`.
+
+Batches and polls are the real `Batcher` and `Poller`, run to their end on a host that sleeps.
 """
 
+import sched
+import string
 import sys
 import time
-import urllib.error
+import urllib.parse
 import urllib.request
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from http.client import HTTPException
 from typing import Any
 
-from fewer.messages import Response
-from fewer.poller import is_settled, with_ids
-from fewer.schedules import fibonacci
+from fewer.batcher import Batcher
+from fewer.host import Host
+from fewer.messages import Request, Response
+from fewer.poller import Poller
 from fewer.text import from_json, to_json
+
+BUSY = (429, 503)
 
 
 class RequestFailed(Exception):
-    """The server answered with an error, or not at all."""
+    """The server answered with an error, with something that is not JSON, or not at all."""
 
     def __init__(self, response: Response) -> None:
-        super().__init__(response.problem)
+        super().__init__("The reply is not JSON." if response.ok else response.problem)
         self.response = response
 
 
@@ -39,14 +48,7 @@ class Client:
         self.base_url = base_url.rstrip("/")
         self.headers = dict(headers or {})
         self.timeout = timeout
-        self._open: Callable[..., Any]
-        if sys.platform == "emscripten":
-            import pyodide_http
-
-            pyodide_http.patch_urllib()
-            self._open = urllib.request.urlopen  # The browser keeps the cookies.
-        else:
-            self._open = urllib.request.build_opener(urllib.request.HTTPCookieProcessor()).open
+        self._open = _worker_opener() if sys.platform == "emscripten" else _socket_opener()
 
     def get(self, url: str) -> Any:
         return self.request("GET", url)
@@ -59,51 +61,137 @@ class Client:
 
     def request(self, method: str, url: str, body: Any = None) -> Any:
         """The reply's JSON. Raises `RequestFailed` for anything but a 2xx."""
-        request = urllib.request.Request(self.base_url + url, headers=self.headers, method=method)
-        if body is not None:
-            request.data = to_json(body).encode()
-            request.add_header("Content-Type", "application/json")
-        try:
-            try:
-                reply = self._open(request, timeout=self.timeout)
-            except urllib.error.HTTPError as error:
-                reply = error
-            with reply:
-                text = reply.read().decode(errors="replace")
-                response = Response(reply.status, from_json(text), dict(reply.headers))
-        except OSError as error:
-            raise RequestFailed(Response(0)) from error
-        if not response.ok:
-            raise RequestFailed(response)
-        return response.body
+        return self._send(Request(method, url, body)).body
 
-    def batch(self, urls: Sequence[str], endpoint: str = "/api/batch") -> list[Response]:
-        """Read several URLs in one request. Each has its own status."""
-        parts = [{"id": str(n), "method": "GET", "url": url} for n, url in enumerate(urls)]
-        answers = {
-            part["id"]: Response(part["status"], part.get("body"), part.get("headers"))
-            for part in self.post(endpoint, {"requests": parts})["responses"]
-        }
-        return [answers.get(part["id"], Response(0)) for part in parts]
+    def batch(
+        self, urls: Iterable[str], endpoint: str = "/api/batch", **options: Any
+    ) -> list[Response]:
+        """Read several URLs together. Each has its own status. `options` are `Batcher`'s."""
+        root = urllib.parse.urlsplit(self.base_url).path
 
-    def poll(
-        self,
-        url: str,
-        ids: Iterable[str],
-        *,
-        read: Callable[[Any], dict[str, Any]] = dict,
-        schedule: Callable[[int], float] = fibonacci,
-        patience: float = 600,
-    ) -> dict[str, Any]:
-        """Wait for results as `Poller` does, and return them all. A failed poll raises."""
-        results: dict[str, Any] = {each: {"state": "stalled"} for each in ids}
-        pending, polls = list(results), 0
-        tick = start = time.monotonic()
-        while pending and tick <= start + patience:
-            time.sleep(max(0, tick - time.monotonic()))
-            answers = read(self.get(with_ids(url, pending)))
-            settled = {each: answers[each] for each in pending if is_settled(answers.get(each))}
-            results |= settled
-            pending = [each for each in pending if each not in settled]
-            tick, polls = tick + schedule(polls), polls + 1
+        def request(parts: list[dict[str, Any]]) -> Request:
+            rooted = [part | {"url": root + part["url"]} for part in parts]
+            return Request("POST", endpoint, {"requests": rooted})
+
+        script = _Script(self._answer)
+        batcher = Batcher(script, request, **options)
+        calls = [batcher.get(url) for url in urls]
+        script.run()
+        return [call.response or Response(0) for call in calls]
+
+    def poll(self, url: str, ids: Iterable[str], **options: Any) -> dict[str, Any]:
+        """Every id's result, once all have settled or stalled. `options` are `Poller`'s.
+
+        A busy server is waited for. Any other failure raises.
+        """
+        results: dict[str, Any] = {}
+        script = _Script(self._send_unless_busy)
+        Poller(script, url, results.update, **options).watch(ids)
+        script.run()
         return results
+
+    def _answer(self, request: Request) -> Response:
+        try:
+            return self._send(request)
+        except RequestFailed as failure:
+            return Response(0) if failure.response.ok else failure.response
+
+    def _send_unless_busy(self, request: Request) -> Response:
+        try:
+            return self._send(request)
+        except RequestFailed as failure:
+            if failure.response.status not in BUSY:
+                raise
+            return failure.response
+
+    def _send(self, request: Request) -> Response:
+        if not request.url.startswith("/"):
+            raise ValueError(f"The URL must be a path that starts with /, not {request.url!r}.")
+        url = self.base_url + urllib.parse.quote(request.url, safe=string.punctuation)
+        headers, data = self.headers | request.headers, None
+        if request.body is not None:
+            headers = {"Content-Type": "application/json"} | headers
+            data = to_json(request.body).encode()
+        # The poller lengthens a request's timeout by as long as it asks to be held.
+        held = request.timeout - Request(request.method, url).timeout
+        outgoing = urllib.request.Request(url, data, headers, method=request.method)
+        try:
+            with self._open(outgoing, self.timeout + held) as reply:
+                text = reply.read().decode(errors="replace").strip()
+        except (OSError, HTTPException) as error:
+            raise RequestFailed(Response(0)) from error
+        response = Response(reply.status, from_json(text), dict(reply.headers))
+        if not response.ok or (response.body is None and text not in ("", "null")):
+            raise RequestFailed(response)
+        return response
+
+
+Opener = Callable[[urllib.request.Request, float], Any]
+
+
+class _AnyStatus(urllib.request.HTTPErrorProcessor):
+    """Hands back every reply. Following a redirect would drop a body or pass on a secret header."""
+
+    def http_response(self, request: Any, response: Any) -> Any:
+        return response
+
+    https_response = http_response
+
+
+def _socket_opener() -> Opener:
+    opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor, _AnyStatus)
+    return lambda request, timeout: opener.open(request, timeout=timeout)
+
+
+def _worker_opener() -> Opener:
+    """Here cookies, redirects and timeouts are the browser's."""
+    import pyodide_http
+    from pyodide.ffi import JsException
+
+    pyodide_http.patch_urllib()
+
+    def open_url(request: urllib.request.Request, timeout: float) -> Any:
+        try:
+            reply = urllib.request.urlopen(request)
+        except JsException as error:
+            raise OSError(str(error)) from error
+        reply.chunked = False  # The browser has joined the chunks, but left their header.
+        return reply
+
+    return open_url
+
+
+class _Script(Host):
+    """A host with no page and no storage, whose `run` sleeps from one timer to the next."""
+
+    def __init__(self, send: Callable[[Request], Response]) -> None:
+        nothing: Any = None
+        super().__init__(self, self._transport, nothing, nothing)
+        self._send = send
+        self._timers = sched.scheduler(time.monotonic, time.sleep)
+
+    def run(self) -> None:
+        self._timers.run()
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def epoch_ms(self) -> int:
+        return int(time.time() * 1000)
+
+    def call_later(self, seconds: float, callback: Callable[[], None]) -> Callable[[], None]:
+        timer = self._timers.enter(seconds, 0, callback)
+
+        def cancel() -> None:
+            with suppress(ValueError):  # It has already run.
+                self._timers.cancel(timer)
+
+        return cancel
+
+    def show_error(self, error: Exception) -> None:
+        raise error
+
+    def _transport(
+        self, request: Request, on_reply: Callable[[Response], None]
+    ) -> Callable[[], None]:
+        return self.call_later(0, lambda: on_reply(self._send(request)))
