@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test test-postgres bench dist chromium
+.PHONY: run example setup test simulate test-browsers test-postgres bench dist chromium
 
 run: setup
 	$(BIN)/python serve.py
@@ -16,6 +16,13 @@ test: setup chromium
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
+simulate: .venv/.installed
+	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/simulation -k applied_once --hypothesis-show-statistics
+
+test-browsers: setup .venv/.browsers
+	$(BIN)/python -m tests.browsers.drivers
+	$(BIN)/pytest tests/browsers/elsewhere.py
+
 test-postgres: setup
 	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/api
 
@@ -25,6 +32,9 @@ bench: setup chromium
 dist: .venv/.installed node_modules/.package-lock.json
 	$(BIN)/python -m build --wheel --outdir dist .
 	$(BIN)/python -m build --wheel --outdir dist wheels/fewer
+
+example: .venv/.installed node_modules/.package-lock.json
+	$(BIN)/python examples/windowsill/run.py
 
 chromium: .venv/.installed
 	@$(BIN)/python -m tests.chromium
@@ -38,6 +48,10 @@ $(BIN)/pip:
 
 .venv/.installed: pyproject.toml | node_modules/.package-lock.json $(BIN)/pip
 	$(BIN)/python -m pip install --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+.venv/.browsers: .venv/.installed
+	$(BIN)/python -m pip install --disable-pip-version-check --editable '.[browsers]'
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -1,0 +1,30 @@
+"""The page code in docs/fewer.md, on PyScript as shipped."""
+
+import json
+from types import SimpleNamespace
+
+from fewer.asgi import BatchEndpoint
+from tests.sites import serving, stock_pyscript
+from tests.snippets import IN_A_PAGE, photo_api, snippets
+from tests.wheel import fewer_wheel
+
+CONFIG = {"interpreter": "/micropython/micropython.mjs", "files": {"/fewer.whl": "./*"}}
+
+
+def test_the_references_page_code_polls_reports_and_batches(visit):
+    blocks = snippets("docs/fewer.md", "python")
+    code = "".join(block for heading in IN_A_PAGE for block in blocks[heading])
+    page = (
+        '<!doctype html><script type="module" src="/pyscript/core.js"></script>'
+        f"<script type=mpy config='{json.dumps(CONFIG)}'>{code}</script>"
+    )
+    received, printed = [], set()
+    api = photo_api(received)
+    api.default = stock_pyscript({"/": page}, {"/fewer.whl": fewer_wheel()})
+    with serving(BatchEndpoint(api)) as url:
+        visitor = visit(SimpleNamespace(url=url))
+        visitor.page.on("console", lambda message: printed.add(message.text.strip()))
+        visitor.page.goto(url)
+        visitor.until(lambda: received and {"a ready", "b ready", "200", "Dawn"} <= printed)
+    assert [report["data"] for report in received] == [{"photo": 7}, {"photo": 8}]
+    assert len(visitor.requests("/api/batch")) == 1
