@@ -74,6 +74,9 @@ class Assets:
         """index.html without Python."""
         return self._plain_page.substitute(self._fill(title, body, head))
 
+    def slots(self, runtime: Runtime) -> dict[str, str]:
+        return self._manifest.slots[runtime]
+
     def url(self, name: str) -> str:
         """Where a stylesheet or icon in static/ is served."""
         return f"{self._manifest.site}/{name}"

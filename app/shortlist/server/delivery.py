@@ -9,3 +9,9 @@ LANES: list[dict[str, Any]] = [
 ]
 
 DEFAULT: dict[str, Any] = {"lanes": LANES, "ride_along": True, "prefetch": 3, "hold": 25}
+
+# Each report leaves as it is made, in a request of its own.
+SINGLE_CALLS: dict[str, Any] = DEFAULT | {
+    "lanes": [lane | {"size": 1, "quiet": 0, "age": 0} for lane in LANES],
+    "ride_along": False,
+}

@@ -1,5 +1,6 @@
 """What one server process has, for as long as it runs."""
 
+from shortlist.server.ops.meter import Meter
 from shortlist.server.scoring.queue import ScoreQueue
 from shortlist.server.scoring.waiting import WaitingRoom
 from shortlist.server.settings import Settings
@@ -14,7 +15,9 @@ class Site:
         self.passes = Passes(database)
         self.queue = ScoreQueue(database)
         self.waiting_room = WaitingRoom(database, settings.held_polls)
+        self.meter = Meter(database)
 
     def close(self) -> None:
+        self.meter.close()
         self.waiting_room.close()
         self.queue.close()

@@ -1,12 +1,15 @@
 """The whole site as one ASGI app.
 
 A request goes inwards through these layers. Each part of a batch, and each read of a first
-screen, starts again at the last two.
+screen, starts again at the last three.
 
     Guard          host, origin, size and nesting; security headers
     /static        the built runtime, which needs no visitor
+    /ops, /metrics the operator's pages, which no visitor's call can reach
+    RequestTimer
     Door           who is asking, and whether they are asking too much
     BatchEndpoint
+    PartTimer
     Toll           one call's worth of the rate limit
     routes
 """
@@ -24,6 +27,8 @@ from shortlist.server.api.limits import BATCH_PARTS, BODY_BYTES
 from shortlist.server.api.throttle import Throttle, Toll
 from shortlist.server.api.visit import Door
 from shortlist.server.assets import Assets
+from shortlist.server.ops import routes as ops
+from shortlist.server.ops.usage import PartTimer, RequestTimer
 from shortlist.server.site import Site
 
 
@@ -38,17 +43,20 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
         exception_handlers=problems.HANDLERS,
     )
     throttle = Throttle(site.settings.rate)
-    calls = Toll(routes, throttle)
+    calls = PartTimer(Toll(routes, throttle))
     for module in (jobs, search, scores, reports, profile):
         routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
     routes.include_router(pages.router(calls, assets))
     batch.describe(routes.openapi())
 
-    visits = Door(BatchEndpoint(calls, limit=BATCH_PARTS, max_bytes=BODY_BYTES), site, throttle)
+    door = Door(BatchEndpoint(calls, limit=BATCH_PARTS, max_bytes=BODY_BYTES), site, throttle)
+    visits = RequestTimer(door, site.meter.record)
+    operators = ops.create_app(site, assets)
     static = problems.answering(Router([Mount("/static", assets.app)]))
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
-        app = static if scope["path"].startswith("/static/") else visits
+        path = scope["path"]
+        app = static if path.startswith("/static/") else operators if ops.serves(path) else visits
         await app(scope, receive, send)
 
     return Guard(dispatch, site.settings.hosts, assets.content_security_policy)

@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 from starlette.concurrency import run_in_threadpool
 
 from fewer.asgi import Refusal
-from shortlist.server import delivery
 from shortlist.server.api.visit import Visit, Visiting
 from shortlist.server.matching.sample import SAMPLE_RESUME
+from shortlist.server.ops import experiments
 from shortlist.server.resumes import MAX_CHARACTERS, UnreadableResume, read_resume, tidy_resume
 from shortlist.server.scoring import ledger
 from shortlist.server.visitors import history, profiles
@@ -92,6 +92,7 @@ def export_everything(visit: Visiting) -> Response:
             "resume": _own_resume(connection, visit),
             "votes": history.votes(connection, visitor.id),
             "reports": history.everything(connection, visitor.id),
+            "experiments": experiments.kept_of(connection, visitor.id),
             "scores": ledger.all_for(connection, visitor.resume_key) if visitor.has_resume else {},
         }
     return Response(
@@ -117,7 +118,7 @@ def _session(connection: Connection, visit: Visit) -> dict[str, Any]:
         "site": visit.site.database.name,
         "has_resume": visitor.has_resume,
         "latest": history.latest(connection, visitor.id),
-        "delivery": delivery.DEFAULT,
+        "delivery": experiments.delivery_for(connection, visitor.id),
     }
 
 

@@ -23,4 +23,5 @@ class Reports(BaseModel):
 def apply_reports(visit: Visiting, body: Reports) -> JSONResponse:
     """Each result is `stored`, `duplicate`, `rejected` with a reason, or `retry`."""
     results = reports.apply(visit.site.database, visit.visitor.id, body.reports)
+    visit.usage.note_reports(body.reports, results)
     return JSONResponse({"results": results})

@@ -36,6 +36,7 @@ async def poll(
     wait, resume = _preference(prefer, "wait"), _preference(prefer, "resume")
     until = loop.time() + min(LONGEST_HOLD, resume / 1000 if resume else wait)
     headers = {}
+    visit.usage.poll = "job" if detail else "list"
     with visit.site.waiting_room.seat(visit.visitor.resume_key, ids) as seat:
         scores = await run_in_threadpool(started, visit, ids, detail)
         settled = [job for job, score in scores.items() if score["state"] != "pending"]
@@ -43,7 +44,8 @@ async def poll(
         no_news = not settled or (resume and len(settled) < len(ids))
         if seat and wait and no_news and ids and len(scores) == len(ids):
             seat.cross_off(settled)
-            await _hold(request, seat, until - loop.time())
+            with visit.usage.held():
+                await _hold(request, seat, until - loop.time())
             scores |= await run_in_threadpool(_look_up, visit, ids, detail)
             headers["Preference-Applied"] = f"wait={min(wait, LONGEST_HOLD)}"
     return JSONResponse({"scores": {job: scores.get(job, PENDING) for job in ids}}, headers=headers)

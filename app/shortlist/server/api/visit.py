@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from fewer.asgi import Refusal
 from shortlist.server.api.throttle import Throttle
 from shortlist.server.catalogue import jobs
+from shortlist.server.ops.usage import Usage
 from shortlist.server.site import Site
 from shortlist.server.visitors import profiles
 from shortlist.server.visitors.passes import new_visitor_id
@@ -27,6 +28,7 @@ class Visit:
     visitor: Visitor
     sets_cookie: bool
     calls: int = 0
+    usage: Usage = field(default_factory=Usage)
     _jobs: dict[str, RowMapping | None] = field(default_factory=dict)
 
     def become(self, visitor: Visitor) -> None:

@@ -1,11 +1,13 @@
 """`shortlist serve`."""
 
+import os
 import socket
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from ipaddress import ip_network
 from pathlib import Path
+from shlex import quote
 from typing import Any, get_args
 
 import click
@@ -118,4 +120,6 @@ def open_site(data: Path, jobs: Path | None, settings: Settings) -> Iterator[Sit
         elif new:
             import_postings(database, enumerate(sample_postings(), 1), sample=True)
         with closing(Site(database, settings)) as site:
+            if not os.environ.get("SHORTLIST_OPERATOR_TOKEN"):
+                click.echo(f"For the token to /ops: shortlist token --data {quote(str(data))}")
             yield site

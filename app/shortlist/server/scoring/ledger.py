@@ -14,6 +14,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Update, bindparam, delete, func, select, update
 
+from shortlist.server.ops.figures import add_waits
 from shortlist.server.storage.announcements import announce
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import scores
@@ -129,6 +130,7 @@ def renew(database: Database, held: Lease) -> None:
 
 def settle(connection: Connection, held: Lease, outcomes: Mapping[str, Score]) -> None:
     """Record outcomes. One whose row has been deleted or leased anew meanwhile changes nothing."""
+    add_waits(connection, held.resume_key, list(outcomes), held.worker)
     for job, outcome in outcomes.items():
         connection.execute(_leased(held, [job]).values(asker=None, worker=None, **outcome))
     announce(connection, " ".join([held.resume_key, *outcomes]))

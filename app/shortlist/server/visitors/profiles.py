@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.database import Database, upsert
-from shortlist.server.storage.tables import choices, reports, scores, visitors
+from shortlist.server.storage.tables import choices, participants, reports, scores, visitors
 
 _LOOKUP = select(visitors.c.resume_key, visitors.c.retired).where(visitors.c.id == bindparam("id"))
 
@@ -76,6 +76,7 @@ def retire(database: Database, visitor_id: str) -> None:
             _replace(connection, visitor, resume=None, resume_key=None, retired=True)
             connection.execute(delete(reports).where(reports.c.owner == visitor_id))
             connection.execute(delete(choices).where(choices.c.visitor == visitor_id))
+            connection.execute(delete(participants).filter_by(visitor=visitor_id))
             asked = (scores.c.state == "pending") & (scores.c.asker == visitor_id)
             connection.execute(update(scores).where(asked).values(asker=None))
     if not database.postgres_url:

@@ -1,0 +1,1 @@
+"""What operators see at /ops: figures, experiments and hiring desks."""

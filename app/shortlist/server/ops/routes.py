@@ -1,0 +1,177 @@
+"""/ops and /metrics. They stand apart from the visitors' routes, so no batch can reach them."""
+
+from importlib.resources import files
+from typing import Annotated, Any
+from urllib.parse import parse_qsl
+
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.types import ASGIApp
+
+from fewer.asgi import Refusal
+from shortlist.server import presence
+from shortlist.server.api import problems
+from shortlist.server.assets import Assets
+from shortlist.server.ops import desk, experiments, metrics, proposal
+from shortlist.server.ops.access import SIGNED_IN_FOR, Access
+from shortlist.server.ops.audience import Audience
+from shortlist.server.ops.figures import Figures
+from shortlist.server.ops.views import desks, frame, traffic, trials
+from shortlist.server.site import Site
+
+CHALLENGE = {"WWW-Authenticate": "Bearer"}
+LIVE_DESK = files("shortlist").joinpath("live_desk.py")
+
+
+async def _form(request: Request) -> dict[str, str]:
+    return dict(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
+
+
+Form = Annotated[dict[str, str], Depends(_form)]
+Text = Annotated[str, Query(max_length=1000, pattern=r"^[^\x00]*$")]
+
+
+class SignedOut(Exception):
+    """The request has neither the token nor the cookie."""
+
+
+def serves(path: str) -> bool:
+    return path in ("/ops", "/metrics") or path.startswith("/ops/")
+
+
+def create_app(site: Site, assets: Assets) -> ASGIApp:
+    access = Access(site.database)
+
+    async def admit(request: Request) -> None:
+        if not access.admits(request):
+            raise SignedOut
+
+    async def ask_for_token(request: Request, error: Exception) -> Response:
+        if "text/html" in request.headers.get("accept", ""):
+            return HTMLResponse(frame.sign_in(assets), 401, CHALLENGE)
+        refusal = Refusal(401, "This needs the operator token, as a Bearer header.")
+        return Response(refusal.answer().body, 401, CHALLENGE, "application/problem+json")
+
+    app = FastAPI(
+        openapi_url=None, exception_handlers=problems.HANDLERS | {SignedOut: ask_for_token}
+    )
+    app.include_router(_signing_in(access, assets))
+    for router in (_traffic, _experiments, _desks):
+        app.include_router(router(site, assets), dependencies=[Depends(admit)])
+    return app
+
+
+def _signing_in(access: Access, assets: Assets) -> APIRouter:
+    router = APIRouter()
+
+    def set_cookie(request: Request, value: str, seconds: int) -> Response:
+        reply, secure = RedirectResponse("/ops", 303), request.url.scheme == "https"
+        reply.set_cookie(
+            access.cookie_name, value, seconds, path="/ops", secure=secure, httponly=True
+        )
+        return reply
+
+    @router.post("/ops")
+    async def sign_in(request: Request, form: Form) -> Response:
+        try:
+            if not access.is_token(request, form.get("token", "")):
+                raise Refusal(401, "That is not the operator token.", CHALLENGE)
+        except Refusal as no:
+            return HTMLResponse(frame.sign_in(assets, no.detail), no.status, no.headers)
+        return set_cookie(request, access.new_cookie(), SIGNED_IN_FOR)
+
+    @router.post("/ops/sign-out")
+    async def sign_out(request: Request) -> Response:
+        return set_cookie(request, "", 0)
+
+    return router
+
+
+def _traffic(site: Site, assets: Assets) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/ops")
+    def show(visitors: Audience = "real") -> Response:
+        site.meter.save()
+        with site.database.read() as connection:
+            return HTMLResponse(traffic.page(assets, visitors, Figures(connection, visitors)))
+
+    @router.get("/metrics")
+    def expose() -> Response:
+        site.meter.save()
+        with site.database.read() as connection:
+            return Response(metrics.exposition(connection), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    return router
+
+
+def _experiments(site: Site, assets: Assets) -> APIRouter:
+    router = APIRouter(prefix="/ops/experiments")
+
+    def page(visitors: Audience, form: dict[str, str], problem: str = "") -> str:
+        site.meter.save()
+        with site.database.read() as connection:
+            found = experiments.latest(connection, visitors)
+        return trials.page(assets, visitors, found, form, problem)
+
+    @router.get("")
+    def show(visitors: Audience = "real") -> Response:
+        return HTMLResponse(page(visitors, proposal.BLANK))
+
+    @router.post("")
+    def start(form: Form, visitors: Audience = "real") -> Response:
+        try:
+            experiments.start(site.database, visitors, *proposal.read(form))
+        except proposal.Unsound as error:
+            return HTMLResponse(page(visitors, form, str(error)), 422)
+        except experiments.AlreadyRunning:
+            problem = "An experiment is running already. Stop it first."
+            return HTMLResponse(page(visitors, form, problem), 409)
+        return RedirectResponse(frame.url("/ops/experiments", visitors), 303)
+
+    @router.post("/stop")
+    def stop(id: Text, visitors: Audience = "real") -> Response:
+        site.meter.save()
+        experiments.stop(site.database, id)
+        return RedirectResponse(frame.url("/ops/experiments", visitors), 303)
+
+    return router
+
+
+def _desks(site: Site, assets: Assets) -> APIRouter:
+    router = APIRouter(prefix="/ops")
+
+    @router.get("/desks")
+    def choose(q: Text = "", visitors: Audience = "real") -> Response:
+        with site.database.read() as connection:
+            found, online = desk.employers(connection, q), presence.online(connection)
+        return HTMLResponse(desks.choice(assets, visitors, q, found, online))
+
+    @router.get("/desk")
+    def show(employer: Text = "", visitors: Audience = "real") -> Response:
+        with site.database.read() as connection:
+            if found := desk.employer(connection, employer):
+                history = desk.history(connection, found.key, visitors)
+                return HTMLResponse(desks.page(assets, visitors, found, history))
+        return HTMLResponse(desks.unknown(assets, visitors), 404)
+
+    @router.post("/desk/news")
+    def news(
+        employer: Text, since: Annotated[float, Query(ge=0, le=1e12)], visitors: Audience = "real"
+    ) -> Response:
+        """Asking is what keeps the employer online. A simulated desk leaves real visitors be."""
+        with site.database.read() as connection:
+            if visitors == "real":
+                presence.keep_online(connection, employer)
+            found, following = desk.news(connection, employer, visitors, since)
+        arrivals: list[dict[str, Any]] = [
+            {"key": each.key, "kind": each.kind, "html": desks.entry(each).text} for each in found
+        ]
+        return JSONResponse({"arrivals": arrivals, "since": repr(following)})
+
+    @router.get("/desk/live.py")
+    def script() -> Response:
+        return Response(LIVE_DESK.read_bytes(), media_type="text/x-python")
+
+    return router

@@ -1,0 +1,1 @@
+"""The operator pages, as functions from data to HTML."""
