@@ -18,6 +18,8 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote, unquote
 
+from fewer.messages import PART_HEADERS
+
 Scope = MutableMapping[str, Any]
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -25,8 +27,6 @@ Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
-# The headers that a part may set for itself. It cannot claim another origin or address.
-PART_HEADERS = ("accept", "accept-language", "authorization", "if-match", "if-none-match")
 # The batch's headers that describe its own body or timing, and so are not passed on.
 OWN_HEADERS = (
     b"accept-encoding",

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from fewer.host import Alarm, Host
-from fewer.messages import Request, Response
+from fewer.messages import PART_HEADERS, Request, Response
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
@@ -98,6 +98,10 @@ class Batcher:
         rider = self.carry.board() if calls and self.carry else None
         if rider:
             calls.insert(0, rider)
+        for call in calls:
+            if not _can_be_a_part(call.request):
+                self._send([call])
+        calls = [call for call in calls if _can_be_a_part(call.request)]
         for start in range(0, len(calls), self._limit):
             self._send(calls[start : start + self._limit])
 
@@ -115,7 +119,9 @@ class Batcher:
         self._host.send(request, lambda response: self._receive(calls, response))
 
     def _request(self, calls: list[Call]) -> Request:
-        parts = [_part(str(number), call.request) for number, call in enumerate(calls, 1)]
+        origin_and_path = self._host.base_url.split("://")[-1]
+        root = "".join(origin_and_path.partition("/")[1:])
+        parts = [_part(str(number), root, call.request) for number, call in enumerate(calls, 1)]
         if isinstance(self._endpoint, str):
             return Request("POST", self._endpoint, {"requests": parts})
         return self._endpoint(parts)
@@ -137,8 +143,13 @@ class Batcher:
             call.settle(answers.get(str(number), unanswered))
 
 
-def _part(part_id: str, request: Request) -> dict[str, Any]:
-    part: dict[str, Any] = {"id": part_id, "method": request.method, "url": request.url}
+def _can_be_a_part(request: Request) -> bool:
+    is_path = request.url.startswith("/") and not request.url.startswith("//")
+    return is_path and all(name.lower() in PART_HEADERS for name in request.headers)
+
+
+def _part(part_id: str, root: str, request: Request) -> dict[str, Any]:
+    part: dict[str, Any] = {"id": part_id, "method": request.method, "url": root + request.url}
     if request.body is not None:
         part["body"] = request.body
     if request.headers:

@@ -67,14 +67,9 @@ class Client:
         self, urls: Iterable[str], endpoint: str = "/api/batch", **options: Any
     ) -> list[Response]:
         """Read several URLs together. Each has its own status. `options` are `Batcher`'s."""
-        root = urllib.parse.urlsplit(self.base_url).path
-
-        def request(parts: list[dict[str, Any]]) -> Request:
-            rooted = [part | {"url": root + part["url"]} for part in parts]
-            return Request("POST", endpoint, {"requests": rooted})
-
         script = _Script(self._answer)
-        batcher = Batcher(script, request, **options)
+        script.base_url = self.base_url
+        batcher = Batcher(script, endpoint, **options)
         calls = [batcher.get(url) for url in urls]
         script.run()
         return [call.response or Response(0) for call in calls]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 from fewer.messages import Request, Response
+from fewer.text import MICROPYTHON
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     Cancel = Callable[[], None]
     OnReply = Callable[[Response], None]
     Transport = Callable[[Request, OnReply], Cancel]
+
+COROUTINE = "generator" if MICROPYTHON else "coroutine"
 
 
 class Clock(Protocol):
@@ -49,6 +52,8 @@ class Host:
     back/forward cache), `storage` (another tab changed a key) and `trace`.
     """
 
+    base_url = ""  # What the transport puts before a URL that starts with a slash.
+
     def __init__(
         self, clock: Clock, transport: Transport, storage: Storage, mirror: Mirror
     ) -> None:
@@ -59,6 +64,7 @@ class Host:
         self.visible = True
         self.online = True
         self._listeners: dict[str, list[Callable[..., None]]] = {}
+        self._tasks: list[Any] = []  # The event loop itself holds a task only weakly.
 
     def new_id(self) -> str:
         """A fresh UUID."""
@@ -90,10 +96,22 @@ class Host:
     def call(self, callback: Callable[..., Any] | None, *arguments: Any) -> Any:
         """Run someone else's code. If it raises, show that and return None."""
         try:
-            return callback(*arguments) if callback else None
+            result = callback(*arguments) if callback else None
+            if type(result).__name__ != COROUTINE:
+                return result
+            import asyncio  # Only programs with an `async def` callback pay for it.
+
+            self._tasks.append(asyncio.create_task(self._finish(result)))
         except Exception as error:
             self.show_error(error)
-            return None
+        return None
+
+    async def _finish(self, coroutine: Any) -> None:
+        try:
+            await coroutine
+        except Exception as error:
+            self.show_error(error)
+        self._tasks = [task for task in self._tasks if not task.done()]
 
     def send(self, request: Request, on_reply: OnReply) -> Cancel:
         """Send a request. Unless cancelled, `on_reply` is called once, and never at once."""

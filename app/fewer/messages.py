@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 LONGEST_RETRY_AFTER = 3600
+# The headers that a part of a batch may set. It cannot claim another origin or address.
+PART_HEADERS = ("accept", "accept-language", "authorization", "if-match", "if-none-match")
 
 _MONTHS = ["Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb"]
 

@@ -67,9 +67,12 @@ class Poller:
 
     def watch(self, ids: Iterable[str]) -> None:
         """Poll for these too. Any that are new restart the schedule."""
+        listed = list(ids)
+        if isinstance(ids, str) or not all(isinstance(each, str) for each in listed):
+            raise TypeError("watch takes a list of ids, each of them text.")
         known = set(self.pending)
         before = len(known)
-        for each in ids:
+        for each in listed:
             if each not in known:
                 known.add(each)
                 self.pending.append(each)

@@ -245,3 +245,10 @@ def test_two_imports_at_once_add_each_job_once(database):
     with ThreadPoolExecutor() as pool:
         outcomes = pool.map(lambda _: load(database, *postings), range(2))
     assert sorted(outcome.added for outcome in outcomes) == [0, 300]
+
+
+def test_replacing_does_not_close_a_job_whose_row_was_only_skipped(database):
+    load(database, NURSE, BAKER, WELDER)
+    rows = [(2, NURSE), Skipped(3, "it has no title", BAKER.reference)]
+    assert import_postings(database, rows, replace=True).closed == 1
+    assert set(titles(database, open_only=True)) == {"1", "2"}

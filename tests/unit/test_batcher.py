@@ -91,3 +91,34 @@ def test_a_call_can_be_awaited():
         return await call
 
     assert asyncio.run(main()).body == "/a"
+
+
+def test_parts_get_the_base_urls_path_and_what_cannot_be_a_part_goes_alone():
+    browser = FakeBrowser(echo)
+    tab = browser.open()
+    tab.base_url = "https://api.example/v1"
+    batcher = Batcher(tab, "/batch")
+    batcher.send(Request("GET", "/own", headers={"X-Key": "k"}))
+    for url in ("/a", "https://other.example/b", "/c"):
+        batcher.get(url)
+    batcher.flush()
+    sent = [exchange.request for exchange in browser.exchanges]
+    assert [request.url for request in sent] == ["/own", "https://other.example/b", "/batch"]
+    assert [part["url"] for part in sent[-1].body["requests"]] == ["/v1/a", "/v1/c"]
+
+
+def test_an_async_callback_is_run_and_its_exception_shown():
+    browser = FakeBrowser(echo)
+    tab = browser.open()
+    tab.errors = []
+
+    async def on_reply(reply):
+        raise LookupError(reply.body)
+
+    async def main():
+        Batcher(tab, "/batch").get("/a").then(on_reply)
+        browser.clock.advance()
+        await asyncio.sleep(0)
+
+    asyncio.run(main())
+    assert [str(error) for error in tab.errors] == ["/a"]

@@ -202,3 +202,9 @@ def test_the_request_and_the_reply_can_have_any_shape():
     poller.watch(["a"])
     browser.clock.advance()
     assert heard == [{"a": 7}]
+
+
+@pytest.mark.parametrize("ids", ["abc", [1]])
+def test_ids_that_are_not_a_list_of_text_are_refused_at_once(ids):
+    with pytest.raises(TypeError, match="list of ids"):
+        Rig().poller.watch(ids)

@@ -93,7 +93,10 @@ def import_postings(
 
             absent = [stored[id] for id in stored.keys() - ids if not stored[id].withdrawn]
             if replace:
-                gone = [job for job in absent if job.sample == sample]
+                damaged = {row.reference for row in outcome.skipped} - {""}
+                gone = [
+                    j for j in absent if j.sample == sample and j.outline.reference not in damaged
+                ]
                 _withdraw(database, gone)
                 outcome.closed = len(gone)
             if not sample:

@@ -46,6 +46,7 @@ class Skipped:
 
     row: int
     cause: str
+    reference: str = ""
 
 
 class UnreadableFile(ValueError):

@@ -41,12 +41,11 @@ class Row:
 
     def read(self, url_template: str) -> tuple[int, Posting] | Skipped:
         title = self._line("title")
-        if not title:
-            return Skipped(self._number, "it has no title")
-        if len(title) > MAX_TITLE:
-            return Skipped(self._number, f"its title is over {MAX_TITLE} characters long")
         # Spreadsheets and pandas write the id 123 as 123.0.
         reference = re.sub(r"^(\d+)\.0$", r"\1", self._line("reference"))
+        if not title or len(title) > MAX_TITLE:
+            cause = f"its title is over {MAX_TITLE} characters long" if title else "it has no title"
+            return Skipped(self._number, cause, reference)
         location = self._line("location") or ", ".join(
             filter(None, map(self._line, ("city", "region", "country")))
         )
