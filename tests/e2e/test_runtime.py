@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from collections import Counter
 from types import SimpleNamespace
 from zipfile import ZipFile
@@ -16,9 +14,7 @@ from starlette.routing import Mount, Route
 from shortlist.bundler.release import CHECKOUT
 from shortlist.bundler.sources import browser_sources, imports
 from shortlist.server.assets import Assets
-from tests.sites import PACKAGES, serving, stock_pyscript
-
-SCRIPT_TYPES = {"pyodide": "py", "micropython": "mpy"}
+from tests.sites import PACKAGES, serving
 
 # Chromium warns of an unused preload three seconds after the page has loaded.
 PRELOADS_JUDGED = "performance.now() > performance.getEntries()[0].loadEventEnd + 3500"
@@ -33,6 +29,7 @@ import io, js, sys
 import fewer
 
 found = {"interpreter": sys.implementation.name, "morph": hasattr(js.Idiomorph, "morph")}
+found["typing"] = [hasattr(sys.modules["typing"], name) for name in ("Protocol", "TypeVar")]
 for name in APP_MODULES:
     __import__(name)
 
@@ -89,14 +86,6 @@ LAZY_STATEMENTS = [
     "from pyscript import fetch, ffi, web",
 ]
 
-FEWER_PROBE = """
-from fewer import fibonacci
-from fewer.browser import Browser
-import typing
-
-found = {"gaps": [fibonacci(n) for n in range(5)], "whole typing": hasattr(typing, "TypeVar")}
-"""
-
 
 @pytest.fixture(scope="module")
 def assets():
@@ -118,7 +107,7 @@ def findings(chromium, app, until="true"):
             page.wait_for_timeout(50)
         page.wait_for_function(until)
     assert complaints == []
-    assert [url for url in urls if not url.startswith((address, f"blob:{address}"))] == []
+    assert [url for url in urls if not url.startswith(address)] == []
     return json.loads(found)
 
 
@@ -142,7 +131,7 @@ def module_name(path):
     return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-@pytest.fixture(scope="module", params=SCRIPT_TYPES)
+@pytest.fixture(scope="module", params=["pyodide", "micropython"])
 def start(request, assets, chromium):
     """One start with a quiet console, which imports every module of the bundle."""
     modules = [module_name(path) for path in browser_sources(CHECKOUT)]
@@ -155,6 +144,10 @@ def start(request, assets, chromium):
 def test_python_starts_on_the_chosen_interpreter_with_idiomorph_loaded(start):
     assert start.found["interpreter"] == start.runtime.replace("pyodide", "cpython")
     assert start.found["morph"]
+
+
+def test_only_micropython_gets_a_stand_in_for_typing(start):
+    assert start.found["typing"] == [True, start.runtime == "pyodide"]
 
 
 def test_no_file_is_downloaded_twice(start):
@@ -177,33 +170,3 @@ def test_the_cut_standard_library_lacks_nothing_that_is_needed(assets, chromium)
         chromium, probed(assets, "pyodide", f"STATEMENTS = {statements}{LAZY_IMPORTS_PROBE}")
     )
     assert set(missing) & standard == {"mailbox"}
-
-
-@pytest.fixture(scope="module")
-def fewer_wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dist")
-    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
-    subprocess.run(command, cwd=CHECKOUT / "wheels/fewer", check=True)
-    return next(folder.glob("fewer-*-py3-none-any.whl"))
-
-
-def test_the_fewer_wheel_is_typed_and_depends_on_nothing(fewer_wheel):
-    with ZipFile(fewer_wheel) as wheel:
-        names = wheel.namelist()
-        metadata = wheel.read(next(name for name in names if name.endswith("METADATA")))
-    assert "fewer/py.typed" in names
-    assert b"Requires-Dist" not in metadata
-
-
-@pytest.mark.parametrize("runtime", SCRIPT_TYPES)
-def test_the_fewer_wheel_runs_on_stock_pyscript(chromium, fewer_wheel, runtime):
-    config = {"interpreter": f"/{runtime}/{runtime}.mjs", "files": {"/fewer.whl": "./*"}}
-    page = (
-        '<!doctype html><script type="module" src="/pyscript/core.js"></script>'
-        f"<script type={SCRIPT_TYPES[runtime]} config='{json.dumps(config)}'>"
-        f"{FEWER_PROBE}{REPORT}</script>"
-    )
-    found = findings(
-        chromium, stock_pyscript({"/": page}, {"/fewer.whl": fewer_wheel.read_bytes()})
-    )
-    assert found == {"gaps": [1, 1, 2, 3, 5], "whole typing": runtime == "pyodide"}

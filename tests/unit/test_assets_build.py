@@ -1,5 +1,6 @@
 """What goes into a release, and what a change rebuilds."""
 
+import io
 import os
 import shutil
 import tarfile
@@ -11,6 +12,7 @@ import pytest
 from shortlist.bundler import store
 from shortlist.bundler.release import CHECKOUT, OUTPUT, build
 from shortlist.bundler.store import Store
+from tests.wheel import fewer_wheel
 
 
 @pytest.fixture
@@ -97,3 +99,11 @@ def test_what_no_build_has_used_for_a_day_is_deleted(tmp_path):
     output.publish("kept", {"a.js": b"2"})
     output.sweep()
     assert [path.parent.name[:4] for path in tmp_path.glob("*/a.js")] == ["kept"]
+
+
+def test_the_fewer_wheel_is_typed_pure_python_and_depends_on_nothing():
+    with ZipFile(io.BytesIO(fewer_wheel())) as wheel:
+        files = {name.rpartition("/")[2]: wheel.read(name) for name in wheel.namelist()}
+    assert {"py.typed", "outbox.py", "asgi.py"} <= files.keys()
+    assert b"Tag: py3-none-any" in files["WHEEL"]
+    assert b"Requires-Dist" not in files["METADATA"]
