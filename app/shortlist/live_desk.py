@@ -3,8 +3,6 @@
 Entries are only ever added or dropped, never redrawn, so focus and a reader's place hold.
 """
 
-from __future__ import annotations
-
 import js
 
 from fewer import Request, Response

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
@@ -16,6 +15,9 @@ from shortlist.simulation.seeker import Report, Seeker
 from shortlist.simulation.tab import Tab
 
 MARK = {"Shortlist-Simulated": "1"}
+# Were all to leave at once, those with reports in hand would queue for the database, and an
+# experiment would charge that wait to buffering.
+LEAVING_GAP = 0.04
 
 
 class NoSite(Exception):
@@ -47,7 +49,7 @@ async def simulate(
     resumes: float = 0.1,
     drain: float = 60,
 ) -> list[Outcome]:
-    """Visit for `seconds`, then wait up to `drain` more for the last reports and scores.
+    """Visit for `seconds`; then leave one by one, waiting up to `drain` for reports and scores.
 
     Both are real seconds; the visitors' own clocks run `speed` times as fast. The share
     `resumes` of them save a résumé, and so need scores of their own.
@@ -64,17 +66,10 @@ async def simulate(
             Seeker(tab, Random(f"{seed}:{n}"), own_resume=n < resumes * visitors)
             for n, tab in enumerate(tabs)
         ]
-
-        def drained() -> bool:
-            for seeker in seekers:
-                seeker.finish()  # Again each time, since a poll can stall.
-            return all(seeker.settled for seeker in seekers)
-
         try:
-            for seeker in seekers:
-                seeker.start()
-            await asyncio.sleep(seconds)
-            await _until(drained, drain)
+            await asyncio.gather(
+                *(_stay(each, seconds + n * LEAVING_GAP, drain) for n, each in enumerate(seekers))
+            )
         finally:
             await asyncio.gather(*(tab.close() for tab in tabs))
     if errors := [error for tab in tabs for error in tab.errors]:
@@ -106,7 +101,11 @@ async def _check_health(http: aiohttp.ClientSession, url: str) -> None:
         raise NoSite(f"Nothing answers at {url}. Start `shortlist serve` first.") from error
 
 
-async def _until(condition: Callable[[], bool], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
+async def _stay(seeker: Seeker, seconds: float, drain: float) -> None:
+    seeker.start()
+    await asyncio.sleep(seconds)
+    deadline = time.monotonic() + drain
+    seeker.finish()
+    while not seeker.settled and time.monotonic() < deadline:
         await asyncio.sleep(0.2)
+        seeker.finish()  # Again, since a poll can stall.
