@@ -18,7 +18,7 @@ from shortlist.server.storage.database import Database
 from shortlist.server.visitors import reports
 from tests.simulation.world import FATES, JOBS, NO_SUCH_JOB, World
 
-SCHEDULES = int(os.environ.get("SHORTLIST_SCHEDULES", 400))
+SCHEDULES = int(os.environ.get("SHORTLIST_SCHEDULES", 1000))
 SEED = int(os.environ.get("SHORTLIST_SEED", 1))
 
 
@@ -77,6 +77,9 @@ def database(tmp_path_factory):
 
 
 def simulate(database, phases=(Phase.generate, Phase.shrink)):
+    """Returns how many schedules ran."""
+    verdicts = []
+
     @seed(SEED)
     @settings(
         max_examples=SCHEDULES,
@@ -93,14 +96,15 @@ def simulate(database, phases=(Phase.generate, Phase.shrink)):
             for name, *arguments in steps:
                 getattr(world, name)(*arguments)
         world.settle()
-        world.check()
+        verdicts.append(world.check())
 
     run()
+    return len(verdicts)
 
 
 @pytest.mark.timeout(max(180, SCHEDULES))
 def test_each_report_is_applied_once_or_its_drop_is_told_and_the_last_choice_wins(database):
-    simulate(database)
+    assert simulate(database) == SCHEDULES
 
 
 def test_the_simulation_fails_if_the_server_does_not_recognise_an_id(database, monkeypatch):
