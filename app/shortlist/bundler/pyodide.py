@@ -47,7 +47,10 @@ def _run(store: Store, package: Path, function: str, argument: object) -> bytes:
     def call() -> bytes:
         log.info("Compiling the %s for Pyodide", function.replace("_", " "))
         command = ["node", str(HERE / "compiler.mjs"), str(package.resolve())]
-        return subprocess.run(command, input=request, stdout=subprocess.PIPE, check=True).stdout
+        node = subprocess.run(command, input=request, capture_output=True)
+        if node.returncode:
+            raise RuntimeError(f"Pyodide's compiler failed.\n{node.stderr.decode().strip()}")
+        return node.stdout
 
     tools = {**read(HERE, "compiler.*"), **read(package, "package.json")}
     return store.remember({**tools, "request": request}, call)

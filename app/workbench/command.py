@@ -1,0 +1,109 @@
+"""`python serve.py`."""
+
+import os
+import socket
+import traceback
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+from pydantic import ValidationError
+
+from workbench import errors, sources
+from workbench.channel import Channel
+from workbench.faults import Faults
+from workbench.process import Handover, Process
+
+
+def _flag(fault: str) -> str:
+    return "--" + fault.replace("_", "-")
+
+
+def _with_fault_flags(command: click.Command) -> click.Command:
+    for name, field in Faults.model_fields.items():
+        seconds = {"type": field.annotation, "default": field.default, "metavar": "SECONDS"}
+        kind: dict[str, Any] = {"is_flag": True} if field.annotation is bool else seconds
+        command.params.append(click.Option([_flag(name)], help=field.description, **kind))
+    return command
+
+
+@_with_fault_flags
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    default=sources.CHECKOUT / "data",
+    help="The data folder.  [default: data/ in the checkout]",
+)
+@click.option(
+    "--jobs",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Import this file of postings first. Without it, a new site gets samples.",
+)
+@click.option(
+    "--runtime",
+    type=click.Choice(["pyodide", "micropython"]),
+    default="pyodide",
+    show_default=True,
+    help="The Python that pages run on. MicroPython starts sooner.",
+)
+@click.option("--no-reload", is_flag=True, help="Do not restart when a file changes.")
+def main(
+    port: int,
+    data: Path,
+    jobs: Path | None,
+    runtime: Literal["pyodide", "micropython"],
+    no_reload: bool,
+    **flags: Any,
+) -> None:
+    """Serve Shortlist on 127.0.0.1, with live reload, a panel, a console and faults."""
+    handover = Handover.take()
+    faults = handover.faults if handover else _faults(flags)
+    jobs = None if handover and handover.imported else jobs
+    if jobs and not jobs.exists():
+        raise click.BadParameter(f"File '{jobs}' does not exist.", param_hint="'--jobs'")
+    listener = socket.socket(fileno=handover.listener) if handover else _listen(port)
+    channel = Channel(sources.version(), listener.getsockname()[1], faults)
+    process = Process(listener, channel, watching=not no_reload)
+
+    with listener, ExitStack() as running:
+        try:
+            from workbench import site
+
+            opened = running.enter_context(site.opened(data, jobs, runtime))
+            jobs = None
+            app = running.enter_context(site.equipped(opened, channel))
+            running.enter_context(site.worker(data, process.url))
+        except click.ClickException:
+            raise
+        except Exception as error:
+            if no_reload:
+                raise
+            traceback.print_exception(error)
+            process.serve(errors.stand_in(channel, error))
+        else:
+            process.serve(app, opened.waiting_room.empty)
+        running.close()
+        if not process.told_to_stop:
+            Handover(listener=listener.fileno(), imported=not jobs, faults=channel.faults).restart()
+
+
+def _faults(flags: dict[str, Any]) -> Faults:
+    try:
+        return Faults(**flags)
+    except ValidationError as refusal:
+        first = refusal.errors()[0]
+        raise click.BadParameter(first["msg"], param_hint=_flag(str(first["loc"][0]))) from None
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port), backlog=2048)
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise click.ClickException(
+            f"Cannot listen on 127.0.0.1 port {port}: {cause}. Choose another with --port."
+        ) from error

@@ -1,0 +1,1 @@
+"""The Python console: a prompt in the page, and an interpreter in a worker."""

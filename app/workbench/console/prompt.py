@@ -1,0 +1,72 @@
+"""The console's page: it takes what is typed, and shows what the worker says."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import js
+
+from fewer.browser import Browser
+from fewer.browser.values import decode
+from shortlist.ui.stage import element
+
+if TYPE_CHECKING:
+    from typing import Any
+
+MOST_BLOCKS = 2000
+
+
+class Prompt:
+    def __init__(self, line_name: str) -> None:
+        self._line = js.BroadcastChannel.new(line_name)
+        self._source = element("source")
+        self._history: list[str] = []
+        self._place = 0
+        browser = Browser()
+        browser.listen(self._line, "message", self._heard)
+        browser.listen(self._source, "keydown", self._pressed)
+        browser.listen(element("run"), "click", self._run)
+        browser.listen(element("restart"), "click", lambda event: js.location.reload())
+        self._line.postMessage("")  # In case the worker was ready first.
+
+    def _pressed(self, event: Any) -> None:
+        source = self._source.value
+        in_a_block = source.rstrip(" ").endswith(":") or source.split("\n")[-1].startswith(" ")
+        if event.key == "Enter" and not (event.shiftKey or event.isComposing or in_a_block):
+            event.preventDefault()
+            self._run(event)
+        elif event.key in ("ArrowUp", "ArrowDown") and source in self._history + [""]:
+            event.preventDefault()
+            step = -1 if event.key == "ArrowUp" else 1
+            self._place = max(0, min(self._place + step, len(self._history)))
+            self._source.value = (self._history + [""])[self._place]
+
+    def _run(self, event: Any) -> None:
+        source = self._source.value.rstrip()
+        if source and not element("run").disabled:
+            self._history.append(source)
+            self._place = len(self._history)
+            self._source.value = ""
+            self._source.focus()
+            self._show("typed", ">>> " + source.replace("\n", "\n... ") + "\n")
+            self._set_state("Running…", busy=True)
+            self._line.postMessage(source)
+
+    def _heard(self, event: Any) -> None:
+        kind, text = decode(event.data)
+        if kind == "ready":
+            self._set_state("Ready", busy=False)
+        else:
+            self._show(kind, text)
+
+    def _set_state(self, text: str, busy: bool) -> None:
+        element("state").textContent = text
+        element("run").disabled = busy
+
+    def _show(self, kind: str, text: str) -> None:
+        transcript, block = element("transcript"), js.document.createElement("span")
+        block.className, block.textContent = kind, text
+        transcript.append(block)
+        if transcript.childElementCount > MOST_BLOCKS:
+            transcript.firstElementChild.remove()
+        transcript.scrollTop = transcript.scrollHeight

@@ -1,0 +1,1 @@
+"""The panel, which runs in the page on either interpreter."""

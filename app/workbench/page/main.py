@@ -1,0 +1,65 @@
+"""Starts the app on a browser that is being watched, and adds the button that opens the panel."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import js
+
+from fewer.browser import Browser
+from fewer.text import from_json
+from shortlist.ui import main
+from shortlist.ui.stage import element
+from workbench.page.recorder import Recorder
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from workbench.page.panel import Panel
+
+FRAME = (
+    '<section id="dev" aria-label="Developer tools">'
+    '<button type="button" id="dev-toggle" aria-expanded="false">Developer tools</button>'
+    "</section>"
+)
+
+
+def start() -> None:
+    browser = Browser()
+    recorder = Recorder(browser)
+    main.Browser = lambda: browser  # type: ignore[assignment, attr-defined, misc]
+    main.start()
+    Toggle(browser, recorder)
+
+
+def faults() -> dict[str, Any]:
+    """As live.js last heard them from the server."""
+    return from_json(getattr(js.window, "devFaults", None)) or {}
+
+
+class Toggle:
+    """It says when a fault is on, so that a forgotten one is not mistaken for a bug."""
+
+    def __init__(self, browser: Browser, recorder: Recorder) -> None:
+        self._browser = browser
+        self._recorder = recorder
+        self._panel: Panel | None = None
+        js.document.body.insertAdjacentHTML("beforeend", FRAME)
+        self._button = element("dev-toggle")
+        browser.listen(self._button, "click", self._clicked)
+        browser.listen(js.window, "devfaults", self._show_faults)
+        self._show_faults()
+
+    def _clicked(self, event: Any) -> None:
+        from workbench.page.panel import Panel  # Not compiled until it is asked for.
+
+        self._panel = self._panel or Panel(self._browser, self._recorder)
+        self._panel.toggle(faults())
+        self._button.setAttribute("aria-expanded", "true" if self._panel.is_open else "false")
+
+    def _show_faults(self, event: Any = None) -> None:
+        faulty = any(on for name, on in faults().items() if name != "retry_after")
+        self._button.textContent = "Developer tools" + (" · faults on" if faulty else "")
+        self._button.className = "faulty" if faulty else ""
+        if self._panel:
+            self._panel.show_faults(faults())

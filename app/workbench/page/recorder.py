@@ -1,0 +1,90 @@
+"""A record of the page's requests, each with what the mechanisms said as they sent it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from fewer import Host, Request, Response
+    from fewer.host import Cancel, OnReply
+
+MOST_KEPT = 200
+
+
+class Exchange:
+    """One request. `traces` holds the facts of the `poll`, `flush` and `batch` that led to it."""
+
+    def __init__(self, number: int, at: float, url: str, traces: dict[str, Any]) -> None:
+        self.number = number
+        self.at = at
+        self.url = url
+        self.poll = traces.get("poll")
+        self.flush = traces.get("flush")
+        self.gap = 0.0  # For a poll, the seconds since the one before it in its schedule.
+        self.ended: float | None = None
+        self.status: int | None = None  # Still None once ended, if the page gave it up.
+        self.settled = 0
+        urls = traces["batch"]["urls"] if "batch" in traces else [] if self.flush else [url]
+        self.reads = [each for each in urls if each != "/api/reports"]
+        self.reports = self.flush["kinds"] if self.flush else []
+        self.kind = "poll" if self.poll else "flush" if self.flush else "read"
+
+
+class Recorder:
+    def __init__(self, host: Host) -> None:
+        self.exchanges: list[Exchange] = []
+        self.calls = 0  # Reads and reports that were answered,
+        self.requests = 0  # and the requests that carried them.
+        self.backoff_ends = 0.0
+        self._clock = host.clock
+        self._transport = host.transport
+        self._traces: dict[str, Any] = {}
+        self._last_poll: Exchange | None = None
+        self._count = 0
+        host.transport = self._send
+        host.on("trace", self._hear)
+
+    def _hear(self, what: str, facts: dict[str, Any]) -> None:
+        if what in ("poll", "flush", "batch"):
+            self._traces[what] = facts
+        elif what == "polled" and self._last_poll:
+            self._last_poll.settled = facts["settled"]
+        elif what == "backoff":
+            self.backoff_ends = self._clock.now() + facts["seconds"]
+        elif what == "flushed" and not facts["left"]:
+            self.backoff_ends = 0
+
+    def _send(self, request: Request, on_reply: OnReply) -> Cancel:
+        if request.url.startswith("/dev/"):
+            return self._transport(request, on_reply)
+        exchange = self._begin(request.url)
+
+        def answered(response: Response) -> None:
+            if exchange.ended is None:
+                exchange.ended, exchange.status = self._clock.now(), response.status
+                if response.ok and not exchange.poll:
+                    self.calls += len(exchange.reads) + len(exchange.reports)
+                    self.requests += 1
+            on_reply(response)
+
+        abort = self._transport(request, answered)
+
+        def cancel() -> None:
+            if exchange.ended is None:
+                exchange.ended = self._clock.now()
+            abort()
+
+        return cancel
+
+    def _begin(self, url: str) -> Exchange:
+        self._count += 1
+        exchange = Exchange(self._count, self._clock.now(), url, self._traces)
+        self._traces = {}
+        if exchange.poll:
+            if self._last_poll and exchange.poll["number"] > 1:
+                exchange.gap = exchange.at - self._last_poll.at
+            self._last_poll = exchange
+        self.exchanges = self.exchanges[1 - MOST_KEPT :] + [exchange]
+        return exchange

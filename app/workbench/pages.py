@@ -1,0 +1,73 @@
+"""The product's pages with the tools added, and the console's own page."""
+
+import html
+import io
+import json
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from uuid import uuid4
+from zipfile import ZipFile
+
+from starlette.responses import HTMLResponse
+
+from shortlist.bundler.release import OUTPUT, build
+from shortlist.bundler.sources import read
+from shortlist.server.assets import Assets
+from workbench.channel import Channel
+from workbench.sources import CHECKOUT, HERE
+
+# PyScript starts a worker from a blob.
+CONSOLE_POLICY = Assets.content_security_policy.replace("worker-src 'none'", "worker-src blob:")
+
+
+def assets_with_tools(channel: Channel) -> Assets:
+    """The product's own release, file for file. Only the HTML that starts it differs."""
+    manifest = build(CHECKOUT)
+    # Ahead of PyScript, which keeps hold of the `console.error` that it finds.
+    template = manifest.template.replace("$head", channel.tags() + "$head")
+    template = template.replace("from shortlist.ui.main import", "from workbench.page.main import")
+    slots = {
+        runtime: slots | {"config": _with_package(slots["config"], "page")}
+        for runtime, slots in manifest.slots.items()
+    }
+    return Assets(CHECKOUT / OUTPUT, replace(manifest, template=template, slots=slots))
+
+
+def console_page(assets: Assets) -> HTMLResponse:
+    """MicroPython runs the prompt, and leaves what is typed to stock Pyodide in a worker."""
+    slots = assets.slots("micropython")
+    worker = json.loads(html.unescape(slots["config"])) | {
+        "interpreter": "/dev/pyodide/pyodide.mjs",
+        "files": {"/dev/console.zip": "./*"},
+    }
+    page = Template((HERE / "console.html").read_text(encoding="utf-8")).substitute(
+        style=assets.url("style.css"),
+        icon=assets.url("icon.svg"),
+        pyscript=slots["pyscript"],
+        prompt_config=_with_package(slots["config"], "console"),
+        worker_config=html.escape(json.dumps(worker), quote=False),
+        line=uuid4().hex,
+    )
+    return HTMLResponse(page, headers={"Content-Security-Policy": CONSOLE_POLICY})
+
+
+def console_archive() -> bytes:
+    """What the worker can import besides the standard library."""
+    modules = read(CHECKOUT / "app", "fewer/*.py", "workbench/console/*.py")
+    modules |= read(Path(str(files("pyodide_http"))).parent, "pyodide_http/*.py")
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, source in modules.items():
+            archive.writestr(name, source)
+    return content.getvalue()
+
+
+def _with_package(config: str, package: str) -> str:
+    """A page's PyScript configuration, made to fetch one of the workbench's packages too."""
+    settings = json.loads(html.unescape(config))
+    for module in sorted((HERE / package).glob("*.py")):
+        path = f"{package}/{module.name}"
+        settings["files"][f"/dev/python/{path}"] = f"./workbench/{path}"
+    return html.escape(json.dumps(settings), quote=False)

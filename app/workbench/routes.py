@@ -1,0 +1,57 @@
+"""Everything under /dev/."""
+
+from typing import Annotated, Any
+
+from fastapi import Body, FastAPI, Response
+from starlette.staticfiles import StaticFiles
+
+from shortlist.server.api import problems
+from shortlist.server.assets import Assets
+from workbench import pages
+from workbench.channel import Channel
+from workbench.faults import Faults
+from workbench.network import Network
+from workbench.scores import Mask
+from workbench.sources import CHECKOUT, HERE
+
+FOLDERS = {
+    "/dev/static": HERE / "static",
+    "/dev/python/page": HERE / "page",
+    "/dev/python/console": HERE / "console",
+    "/dev/pyodide": CHECKOUT / "node_modules/pyodide",
+}
+
+
+def create_routes(assets: Assets, channel: Channel, network: Network, mask: Mask) -> FastAPI:
+    routes = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=problems.HANDLERS)
+    for path, folder in FOLDERS.items():
+        routes.mount(path, StaticFiles(directory=folder))
+
+    @routes.get("/dev/faults")
+    async def faults() -> Faults:
+        return channel.faults
+
+    @routes.put("/dev/faults")
+    async def switch_faults(faults: Faults) -> Faults:
+        """Any that the body leaves out are switched off."""
+        channel.switch(faults)
+        mask.slow_again()
+        return faults
+
+    @routes.get("/dev/requests")
+    async def requests_seen() -> list[dict[str, Any]]:
+        return list(network.seen)
+
+    @routes.post("/dev/errors", status_code=204)
+    async def report_worker_error(traceback: Annotated[str, Body(embed=True)]) -> None:
+        channel.report(traceback)
+
+    @routes.get("/dev/console")
+    def console() -> Response:
+        return pages.console_page(assets)
+
+    @routes.get("/dev/console.zip")
+    def console_modules() -> Response:
+        return Response(pages.console_archive(), media_type="application/zip")
+
+    return routes

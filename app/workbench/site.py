@@ -1,0 +1,107 @@
+"""The product's own site, with the tools around it."""
+
+import logging
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from starlette.routing import Router, WebSocketRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from shortlist.server.api.app import create_app
+from shortlist.server.api.guard import Guard
+from shortlist.server.commands.serving import open_site
+from shortlist.server.listening import _allow_many_connections
+from shortlist.server.scoring.supervisor import Supervisor
+from shortlist.server.settings import Runtime, Settings
+from shortlist.server.site import Site
+from workbench.channel import Channel
+from workbench.errors import Reporter, describe, error_page
+from workbench.network import Network
+from workbench.pages import assets_with_tools
+from workbench.routes import create_routes
+from workbench.scores import Mask, MaskedRoom
+from workbench.sources import CHECKOUT
+
+# Where an exception in a request is logged, and one in a part of a batch or a first screen.
+LOGGERS = ("uvicorn.error", "fewer.asgi")
+
+
+def opened(data: Path, jobs: Path | None, runtime: Runtime) -> AbstractContextManager[Site]:
+    _allow_many_connections()
+    return open_site(data, jobs, Settings(runtime))
+
+
+def worker(data: Path, url: str) -> Supervisor:
+    """It runs this checkout's code, whichever is installed."""
+    paths = [str(CHECKOUT / "app"), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(filter(None, paths)))
+    arguments = [url, "--data", str(data), "--supervised"]
+    return Supervisor([sys.executable, "-m", "workbench.worker", *arguments])
+
+
+@contextmanager
+def equipped(site: Site, channel: Channel) -> Iterator[ASGIApp]:
+    site.waiting_room.close()
+    site.waiting_room = MaskedRoom(site.database, site.settings.held_polls, channel)
+    mask, reporter = Mask(channel), Reporter(channel.report)
+    for name in LOGGERS:
+        logging.getLogger(name).addHandler(reporter)
+    try:
+        with mask:
+            yield _create_app(site, channel, mask)
+    finally:
+        for name in LOGGERS:
+            logging.getLogger(name).removeHandler(reporter)
+
+
+def _create_app(site: Site, channel: Channel, mask: Mask) -> ASGIApp:
+    assets = assets_with_tools(channel)
+    product = create_app(site, assets)
+    network = Network(product, channel)
+    routes = create_routes(assets, channel, network, mask)
+
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"].startswith("/dev/"):
+            await routes(scope, receive, send)
+        elif scope["path"].startswith("/api/"):
+            await network(scope, receive, send)
+        elif b"text/html" in dict(scope["headers"]).get(b"accept", b""):
+            mask.slow_again()
+            await _page_or_error(product, channel, scope, receive, send)
+        else:
+            await product(scope, receive, send)
+
+    requests = Guard(dispatch, site.settings.hosts, assets.content_security_policy)
+    sockets = Router([WebSocketRoute("/dev/live", channel.serve)])
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        await (sockets if scope["type"] == "websocket" else requests)(scope, receive, send)
+
+    return app
+
+
+async def _page_or_error(
+    product: ASGIApp, channel: Channel, scope: Scope, receive: Receive, send: Send
+) -> None:
+    """In place of a bare 500, a page that shows the cause and reloads once it is fixed."""
+    asked, status = time.time(), 500
+
+    async def send_unless_failed(message: Message) -> None:
+        nonlocal status
+        status = message.get("status", status)
+        if status != 500:
+            await send(message)
+
+    raised = []
+    try:
+        await product(scope, receive, send_unless_failed)
+    except Exception as error:
+        raised.append(describe(error))
+        raise
+    finally:
+        if status == 500:
+            await error_page(channel, channel.errors_since(asked) + raised)(scope, receive, send)

@@ -1,0 +1,79 @@
+// What has to work while Python is broken: reloading on a change, and showing the error.
+(() => {
+  const { version, port } = document.currentScript.dataset;
+  const shown = new Set();
+
+  function make(tag, properties, ...children) {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  }
+
+  function showError(text) {
+    if (shown.has(text) || shown.size >= 5) return;
+    shown.add(text);
+    if (shown.size === 1) {
+      const close = () => { shown.clear(); box.remove(); };
+      const hide = make("button", { type: "button", onclick: close }, "Hide");
+      const box = make("div", { id: "dev-errors", role: "alert", tabIndex: 0 }, hide);
+      document.body.append(box);
+    }
+    const place = [...text.matchAll(/File "(?:[^"]*\/)?((?:shortlist|fewer|workbench)\/[^"]+)", line (\d+)/g)].pop();
+    const title = place ? `Python error in app/${place[1]}, line ${place[2]}` : "Python error";
+    document.getElementById("dev-errors").append(make("h2", {}, title), make("pre", {}, text));
+  }
+
+  // Whoever catches an exception, fewer or PyScript, writes its traceback to the console.
+  function notice(value) {
+    const text = String(value?.message ?? value);
+    if (/File "[^"]+", line \d+/.test(text)) showError(text);
+  }
+  const logError = console.error;
+  console.error = (...values) => { logError(...values); values.forEach(notice); };
+  addEventListener("error", (event) => notice(event.error));
+  addEventListener("unhandledrejection", (event) => notice(event.reason));
+  for (const block of document.querySelectorAll("[data-traceback]")) {
+    block.remove();
+    showError(block.textContent);
+  }
+
+  let socket = null;
+  let since = Math.floor(performance.timeOrigin);
+
+  function connect() {
+    if (socket || location.port !== port) return; // A proxy in between may not pass a WebSocket.
+    let restarting = false;
+    socket = new WebSocket(`ws://${location.host}/dev/live?since=${since}`);
+    socket.onmessage = ({ data }) => {
+      const news = JSON.parse(data);
+      if (news.version && news.version !== version) return location.reload();
+      restarting ||= news.restarting;
+      news.errors?.forEach(showError);
+      if (news.faults) {
+        window.devFaults = JSON.stringify(news.faults);
+        dispatchEvent(new Event("devfaults"));
+      }
+    };
+    socket.onclose = () => {
+      socket = null;
+      since = Date.now();
+      if (restarting) connect();
+    };
+  }
+
+  // Browsers log each failed connection, so a stopped server is tried again only on a sign that
+  // it is back: it has answered the page, or the developer has returned to this window.
+  new PerformanceObserver((entries) => {
+    const answered = (entry) => entry.responseStart && performance.timeOrigin + entry.startTime > since;
+    if (entries.getEntries().some(answered)) connect();
+  }).observe({ type: "resource" });
+  addEventListener("focus", connect);
+  addEventListener("pageshow", connect);
+  // An open socket would keep the page out of the back/forward cache.
+  addEventListener("pagehide", () => {
+    if (!socket) return;
+    socket.onclose = null;
+    socket.close();
+    socket = null;
+  });
+})();
