@@ -1,12 +1,12 @@
 """Experiments: who gets what, what is kept, and what the comparison finds."""
 
 import asyncio
-import secrets
 import threading
 import time
 from collections import Counter
 from contextlib import closing
 from random import Random
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -19,6 +19,7 @@ from shortlist.server.ops import comparison, experiments, usage
 from shortlist.server.ops.experiments import Activity
 from shortlist.server.settings import Settings
 from shortlist.server.storage.tables import participants
+from shortlist.server.visitors import passes
 from shortlist.simulation.seeker import Seeker
 from tests.api.calls import A, B, report, send, vote
 from tests.api.operating import SIMULATED, signed_in, text_of
@@ -39,9 +40,14 @@ def operator(new_client, database):
 
 
 @pytest.fixture(autouse=True)
-def seeded_ids(monkeypatch):
-    chance = Random(1)
-    monkeypatch.setattr(secrets, "token_hex", lambda size: chance.randbytes(size).hex())
+def seeded_ids(site, monkeypatch):
+    """The lot that puts a visitor in an arm follows from their id and the experiment's."""
+
+    def seeded(chance):
+        return SimpleNamespace(token_hex=lambda size: chance.randbytes(size).hex())
+
+    monkeypatch.setattr(experiments, "secrets", seeded(Random(1)))
+    monkeypatch.setattr(passes, "secrets", seeded(Random(2)))
 
 
 def newest(site, audience="real"):
@@ -169,12 +175,15 @@ def test_intervals_cover_the_truth_though_visitors_differ_widely():
     assert verdicts(2)["higher"] >= 490
 
 
-def send_visitors(app, visitors, seconds):
+def send_visitors(app, site, visitors, seconds):
     """The real client against the real app, in virtual time."""
 
     def visit(number):
+        cookie = site.passes.issue("cookie", f"{passes.SIMULATED}{number:020x}")
         http = httpx.AsyncClient(
-            transport=httpx.ASGITransport(app), base_url="http://127.0.0.1", headers=SIMULATED
+            transport=httpx.ASGITransport(app),
+            base_url="http://127.0.0.1",
+            cookies={site.passes.cookie_name: cookie},
         )
 
         def serve(request):
@@ -210,7 +219,7 @@ def statements_for_time(database, monkeypatch):
 @pytest.mark.usefixtures("statements_for_time")
 def test_single_calls_are_found_to_cost_more(app, site, operator):
     operator.post(PAGE, params={"visitors": "simulated"}, data=SINGLE)
-    send_visitors(app, 80, 22)
+    send_visitors(app, site, 80, 22)
     found = findings(site, "simulated")
     assert found["Requests a report"].trial == 1
     assert [each.verdict for each in found.values()][:2] == ["higher", "higher"]
@@ -220,6 +229,6 @@ def test_single_calls_are_found_to_cost_more(app, site, operator):
 @pytest.mark.usefixtures("statements_for_time")
 def test_equal_arms_are_not_found_to_differ(app, site, operator):
     operator.post(PAGE, params={"visitors": "simulated"}, data=EQUAL)
-    send_visitors(app, 80, 22)
+    send_visitors(app, site, 80, 22)
     verdicts = [each.verdict for each in findings(site, "simulated").values()]
     assert verdicts == ["no clear difference"] * 5 + ["too little data"]  # Nobody has returned.

@@ -16,7 +16,7 @@ from shortlist.simulation import crowd, workloads
 from tests.servers import Server
 
 
-def test_they_lose_nothing_to_a_killed_server(tmp_path, database_url):
+def test_they_lose_nothing_to_a_killed_server(database, worker):
     async def kill_and_restart():
         async with httpx.AsyncClient(headers={"Authorization": "Bearer t"}) as operator:
             stored = 'shortlist_reports_total{status="stored",visitors="simulated"} 0.0'
@@ -27,11 +27,15 @@ def test_they_lose_nothing_to_a_killed_server(tmp_path, database_url):
         await asyncio.to_thread(server.start)
 
     async def both():
-        visits = crowd.simulate(server.url, 4, 2, speed=20, resumes=0)
-        return (await asyncio.gather(visits, kill_and_restart()))[0]
+        visits = asyncio.create_task(crowd.simulate(server.url, 4, 2, speed=40))
+        await kill_and_restart()
+        while not visits.done():
+            await asyncio.to_thread(worker.drain)
+            await asyncio.wait([visits], timeout=0.1)
+        return visits.result()
 
-    env = {"SHORTLIST_DATABASE_URL": database_url or "", "SHORTLIST_OPERATOR_TOKEN": "t"}
-    with Server(tmp_path / "data", "--rate", 1000, env=env) as server:
+    env = {"SHORTLIST_DATABASE_URL": database.postgres_url or "", "SHORTLIST_OPERATOR_TOKEN": "t"}
+    with Server(database.folder, "--rate", 1000, "--no-worker", env=env) as server:
         arrived = [each for each in asyncio.run(both()) if each.id]
         assert any(visitor.reports for visitor in arrived)
         for visitor in arrived:
