@@ -1,6 +1,7 @@
 """Lists of jobs: a search's results, the Carousel's cards and the shortlist."""
 
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
@@ -13,6 +14,7 @@ from shortlist.server.api.visit import Visiting
 from shortlist.server.catalogue import jobs, search
 from shortlist.server.catalogue.importing import PERIODS_A_YEAR
 from shortlist.server.matching.requirements import requirements
+from shortlist.server.storage.database import Database
 from shortlist.server.visitors import history, profiles
 from shortlist.server.visitors.spreadsheet import shortlist_csv
 
@@ -71,10 +73,17 @@ def deal_cards(visit: Visiting, query: Searching, exclude: str = "") -> JSONResp
         resume = profiles.resume(connection, visit.visitor.resume_key) or ""
         dealt = search.deal(connection, resume, visit.visitor.id, query, exclude=held, limit=PAGE)
         shown = cards.personal(connection, visit.visitor, dealt)
-        for card in shown:
-            posting = jobs.posting(connection, card["id"])
-            card["highlights"] = requirements(posting)[:HIGHLIGHTS] if posting else []
+    for card, job in zip(shown, dealt, strict=True):
+        card["highlights"] = _highlights(visit.site.database, job["id"], job["digest"])
     return JSONResponse({"jobs": shown})
+
+
+@lru_cache(maxsize=10_000)
+def _highlights(database: Database, job: str, digest: str) -> list[str]:
+    """The job's first requirements. `digest` keeps an older version's from being used."""
+    with database.read() as connection:
+        posting = jobs.posting(connection, job)
+    return requirements(posting)[:HIGHLIGHTS] if posting else []
 
 
 @router.get("/jobs")

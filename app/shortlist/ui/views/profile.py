@@ -101,8 +101,9 @@ class ProfileScreen(Screen):
             h("h2", "Your data"),
             h(
                 "p",
-                "This site keeps your résumé, your choices and the jobs that you open. Views and "
-                "Yes votes are counted for each employer's jobs, with nothing that identifies you.",
+                "This site keeps your résumé, your choices and the jobs that you open, and counts "
+                "your visits while it is trying out a setting. Views and Yes votes are counted "
+                "for each employer's jobs, with nothing that identifies you.",
             ),
             h("div.actions", choices),
         )
