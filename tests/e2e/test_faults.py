@@ -243,7 +243,7 @@ def test_without_indexeddb_local_storage_still_carries_votes_to_the_next_load(vi
 
 @both_runtimes
 def test_a_page_back_from_the_cache_sends_what_waited_and_its_timers_run_once(launch, proxy):
-    proxy.withheld_headers = {"cache-control"}  # Chromium keeps no page that has read `no-store`.
+    proxy.withheld_headers = {"cache-control"}  # `no-store` can keep a page out of the cache.
     visitor = launch(ignore_default_args=["--disable-back-forward-cache"])
     page = visitor.open()
     visitor.scores()

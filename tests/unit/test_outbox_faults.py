@@ -286,7 +286,7 @@ def test_16_two_apps_on_one_origin_share_neither_reports_nor_a_backoff(one, othe
 
 
 @pytest.mark.parametrize("callback", ["on_change", "on_drop", "read", "endpoint"])
-def test_23_an_exception_in_a_callback_is_shown_and_delivery_goes_on(rig, callback):
+def test_17_an_exception_in_a_callback_is_shown_and_delivery_goes_on(rig, callback):
     def failing_at_first(function):
         def call(*arguments):
             if not outbox.tab.errors:
