@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run example setup test simulate test-browsers test-postgres bench dist chromium
+.PHONY: run example setup test simulate test-browsers test-postgres test-cluster test-install bench dist chromium
 
 run: setup
 	$(BIN)/python serve.py
@@ -17,14 +17,20 @@ test: setup chromium
 	$(BIN)/pytest
 
 simulate: .venv/.installed
-	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/simulation -k applied_once --hypothesis-show-statistics
+	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/simulation -k applied_once
 
 test-browsers: setup .venv/.browsers
 	$(BIN)/python -m tests.browsers.drivers
-	$(BIN)/pytest tests/browsers/elsewhere.py
+	$(BIN)/pytest tests/browsers/journey.py
 
 test-postgres: setup
 	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/api
+
+test-cluster: setup
+	$(BIN)/pytest --capture=no tests/deployment/cluster.py
+
+test-install: setup chromium
+	$(BIN)/pytest tests/deployment/install.py
 
 bench: setup chromium
 	$(BIN)/python -m bench
