@@ -65,13 +65,15 @@ class Outbox:
         if not name:
             if not isinstance(endpoint, str):
                 raise ValueError("An outbox whose endpoint is a function needs a name.")
-            name = endpoint
+            name = host.base_url + endpoint
         self.owner = owner
         self.capacity = capacity
         self.buffers = [Buffer(lane) for lane in lanes or [Lane("reports")]]
         self._host = host
         self._on_change = on_change
         self._on_drop = on_drop
+        self._news: list[tuple[Any, Report, Any]] = []
+        self._made = False  # Until then, a callback could not yet use this outbox.
         self._alarm = Alarm(host.clock, self._check_deadlines)
         self._adopt_at: dict[str, float] = {}  # Other tabs' reports, and when they are overdue.
         shelf = Shelf(host.storage, name)
@@ -83,9 +85,10 @@ class Outbox:
         host.on("leave", lambda: self._try_once("leave"))
         host.on("online", lambda: self._try_once("online"))
         host.on("visible", self._backlog.scan)
-        host.on("resume", self._start)
+        host.on("resume", lambda: self._start(resumed=True))
         host.clock.call_later(0, self._start)
         self._backlog.scan()
+        self._made = True
 
     def add(self, kind: str, data: Any, *, lane: str = "", after: int = 0) -> Report:
         """Queue a report in `lane`, else in the lane named `kind`, else in the first.
@@ -146,10 +149,12 @@ class Outbox:
     def _next_at(self, after: int) -> int:
         return max(self._host.clock.epoch_ms(), self._backlog.latest + 1, after + 1)
 
-    def _start(self) -> None:
-        """A page load sends whatever earlier pages left behind."""
+    def _start(self, resumed: bool = False) -> None:
+        """A page load sends whatever earlier pages left behind. Its own reports can wait."""
+        self._pass_on_news()
         self._backlog.scan()
-        self._try_once("load", self._owned())
+        if resumed or self._adopt_at:
+            self._try_once("load", self._owned())
         self._backlog.restore(self._restored)
 
     def _restored(self, found: list[Entry]) -> None:
@@ -239,8 +244,14 @@ class Outbox:
 
     def _tell_change(self, entry: Entry, waiting: bool) -> None:
         if entry.report["owner"] == self.owner:
-            self._host.call(self._on_change, entry.report, waiting)
+            self._news.append((self._on_change, entry.report, waiting))
+            self._pass_on_news()
 
     def _tell_drop(self, report: Report, reason: str) -> None:
         self._host.trace("drop", kind=report.get("kind"), reason=reason)
-        self._host.call(self._on_drop, report, reason)
+        self._news.append((self._on_drop, report, reason))
+        self._pass_on_news()
+
+    def _pass_on_news(self) -> None:
+        while self._made and self._news:
+            self._host.call(*self._news.pop(0))

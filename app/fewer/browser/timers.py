@@ -45,4 +45,6 @@ class Timers:
         return cancel
 
     def _fire(self, token: int) -> None:
-        self._run(self._callbacks.pop(token))
+        # A cancelled timer can still fire: Playwright's clock has handles that MicroPython wraps.
+        if token in self._callbacks:
+            self._run(self._callbacks.pop(token))

@@ -107,9 +107,7 @@ class App:
 
     def _changed(self, what: str) -> None:
         self._redraw.ring_by(self.browser.clock.now())
-        # The outbox can speak while it is being made, before there is a page.
-        if hasattr(self, "page"):
-            self.page.changed(what)
+        self.page.changed(what)
 
     def _lost_choice(self, reason: str) -> None:
         self.complain("A choice could not be saved: " + reason)
