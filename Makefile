@@ -32,7 +32,7 @@ test-cluster: setup
 test-install: setup chromium
 	$(BIN)/pytest tests/deployment/install.py
 
-bench: setup chromium
+bench: setup chromium bench/node_modules/.package-lock.json
 	$(BIN)/python -m bench
 
 dist: .venv/.installed node_modules/.package-lock.json
@@ -64,6 +64,9 @@ node_modules/.package-lock.json: package-lock.json
 	@node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null || \
 		{ echo "Shortlist needs Node.js 20 or newer, with npm, to build its pages. Install it and try again."; exit 1; }
 	npm ci --progress
+
+bench/node_modules/.package-lock.json: bench/package-lock.json
+	cd bench && npm ci --progress
 
 # Search works without the model, so a failed download stops nothing and is tried again next time.
 .venv/.model: | .venv/.installed

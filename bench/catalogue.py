@@ -1,10 +1,9 @@
-"""Import and search at scale: `python -m bench.catalogue`.
+"""Import and search at scale.
 
 The postings are NYC's, each repeated under new references with another employer, date and pay
 and with words of its own, so that no two are the same and the vocabulary grows with the file.
 """
 
-import argparse
 import csv
 import gzip
 import os
@@ -24,12 +23,14 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from bench.page import Section, Target, table
+from bench.sites import NYC
 from shortlist.server.catalogue import jobs, related
 from shortlist.server.catalogue.search import Query, deal, find
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.database import Database
 
-NYC = Path(__file__).resolve().parents[2] / "shared" / "data" / "nyc-jobs.csv.gz"
+POSTINGS = 50_000
 FIRST_REFERENCE = 1_000_000
 ROUNDS = 5
 
@@ -71,7 +72,40 @@ SEARCHES = {
 }
 
 
-def measure(count: int = 50_000) -> dict[str, float]:
+def section(effort: float) -> Section:
+    if not NYC.exists():
+        raise FileNotFoundError(f"This measure is made from {NYC}, which is absent.")
+    count = round(POSTINGS * effort)
+    found = measure(count)
+    reads = {
+        "Any search, median": "search_median_ms",
+        **{f"Search, {kind}, 95th percentile": f"search_p95_ms ({kind})" for kind in SEARCHES},
+        "Dealing the Carousel's cards, median": "deal_median_ms",
+        "A job's four panels about other jobs, median": "related_median_ms",
+    }
+    return Section(
+        "A large catalogue",
+        [
+            table(
+                ["Read", "Time"], [[name, f"{found[key]:.1f} ms"] for name, key in reads.items()]
+            ),
+            f"""`shortlist import` reads a CSV file of {count:,} postings ({found["file_mb"]:.0f}
+            MB) into a new folder; its memory is the peak resident size. The postings are New York
+            City's, repeated with other employers, dates and pay, and with words of their own. Each
+            of the {len(SEARCHES)} kinds of search is then run {len(FILTERS) * ROUNDS} times, by
+            calling the catalogue directly, without HTTP.""",
+        ],
+        [
+            Target(f"Importing {count:,} postings", "", found["import_seconds"], 120, "{:.0f} s"),
+            Target("Memory for that import", "", found["import_peak_mb"], 500, "{:.0f} MB"),
+            Target(
+                "Search's 95th percentile over them", "", found["search_p95_ms"], 100, "{:.0f} ms"
+            ),
+        ],
+    )
+
+
+def measure(count: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory(prefix="shortlist-bench-") as name:
         file, data = Path(name, "jobs.csv"), Path(name, "data")
         write_postings(file, count)
@@ -120,7 +154,6 @@ def time_import(file: Path, data: Path) -> dict[str, float]:
         raise RuntimeError("shortlist import failed")
     return {
         "import_seconds": time.perf_counter() - started,
-        "import_cpu_seconds": usage.ru_utime + usage.ru_stime,
         "import_peak_mb": usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
     }
 
@@ -163,13 +196,3 @@ def _milliseconds(calls: Iterable[Callable[[], object]]) -> list[float]:
 
 def _p95(times: list[float]) -> float:
     return statistics.quantiles(times, n=20, method="inclusive")[-1]
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--jobs", type=int, default=50_000)
-    count = parser.parse_args().jobs
-    if not NYC.exists():
-        sys.exit(f"The benchmark is made from {NYC}, which is absent.")
-    for figure, value in measure(count).items():
-        print(f"{figure:32}{value:10,.1f}")

@@ -4,24 +4,23 @@ Every visit is made by Chromium, throttled to 4G. A cold one has a new profile; 
 the next tab in that profile. Times are from the start of navigation, by the page's own clock.
 """
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any, get_args
+from typing import get_args
 
 from playwright.sync_api import BrowserContext, sync_playwright
 
+from bench.charts import bars
+from bench.page import Section, Target, table
+from bench.sites import JOBS, data_folder
 from shortlist.bundler.manifest import Runtime
-from shortlist.bundler.release import CHECKOUT
 from tests.chromium import ARGS, find_chromium
 from tests.servers import Server
 from tests.sites import serving, stock_pyscript
 
-JOBS = CHECKOUT.parent / "shared/data/nyc-jobs.csv.gz"
 RUNS = 3
 FOUR_G = {
     "offline": False,
@@ -33,10 +32,15 @@ FOUR_G = {
 # Each row: its label, the page, the visit, the moment, and the most that its ratio may be.
 # The baseline is always the moment that the empty page's Python runs, on the same kind of visit.
 ROWS = [
-    ("Results visible, cold", "pyodide", "cold", "visible", 0.08),
-    ("App ready on Pyodide, cold", "pyodide", "cold", "ready", 0.7),
-    ("App ready on Pyodide, cached", "pyodide", "cached", "ready", 0.55),
-    ("App ready on MicroPython, cold", "micropython", "cold", "ready", 0.15),
+    ("Results visible", "pyodide", "cold", "visible", 0.08),
+    ("App ready on Pyodide", "pyodide", "cold", "ready", 0.7),
+    ("App ready on Pyodide", "pyodide", "cached", "ready", 0.55),
+    ("App ready on MicroPython", "micropython", "cold", "ready", 0.15),
+]
+PAGES = [
+    ("empty", "Empty PyScript page"),
+    ("pyodide", "Shortlist on Pyodide"),
+    ("micropython", "Shortlist on MicroPython"),
 ]
 
 EMPTY_PAGE = """<!doctype html>
@@ -65,34 +69,54 @@ RESULT = """() => ({
 })"""
 
 
-def measure() -> dict[str, Any]:
-    """The rows of the table, each the median of RUNS visits."""
+def section(effort: float) -> Section:
     with ExitStack() as stack:
         urls = {"empty": stack.enter_context(serving(stock_pyscript({"/": EMPTY_PAGE})))}
         for runtime in get_args(Runtime):
             urls[runtime] = stack.enter_context(_shortlist(runtime)) + "/?q=nurse"
         _round(urls)  # Not counted: the servers are still warming up.
-        rounds = [_round(urls) for _ in range(RUNS)]
+        rounds = [_round(urls) for _ in range(max(1, round(RUNS * effort)))]
 
     def middle(page: str, visit: str, figure: str) -> float:
         return median(visits[page, visit][figure] for visits in rounds)
 
-    rows = [
-        {
-            "measure": label,
-            "seconds": round(middle(page, visit, moment), 3),
-            "baseline_seconds": round(middle("empty", visit, "ready"), 3),
-            "ratio": round(middle(page, visit, moment) / middle("empty", visit, "ready"), 3),
-            "target": target,
-        }
-        for label, page, visit, moment, target in ROWS
-    ]
-    return {
-        "rows": rows,
-        "cold_bytes": {page: middle(page, "cold", "bytes") for page in urls},
-        "jobs": JOBS.name if JOBS.exists() else "the sample postings",
-        "runs": RUNS,
+    seconds = {
+        visit: {"Empty PyScript page": middle("empty", visit, "ready")}
+        | {label: middle(page, visit, moment) for label, page, v, moment, _ in ROWS if v == visit}
+        for visit in ("cold", "cached")
     }
+    return Section(
+        "Start-up",
+        [
+            bars(
+                "start-up",
+                "Seconds from the start of navigation, on 4G",
+                {f"4G, {visit}": moments for visit, moments in seconds.items()},
+                "{:.2f} s",
+                ours=[label for label, *_ in ROWS],
+            ),
+            table(
+                ["Page", "Downloaded, cold"],
+                [[name, f"{middle(page, 'cold', 'bytes') / 1e6:.2f} MB"] for page, name in PAGES],
+            ),
+            f"""Chromium, throttled to 9 Mbit/s and 60 ms, opens a search for “nurse” in {JOBS}. A
+            cold visit has a new profile, and a cached one is the next tab in it. Results are
+            visible once a frame has drawn them, and the app is ready once Python handles input.
+            The baseline is an empty page on PyScript and Pyodide as they are shipped, self-hosted
+            and gzipped, until its Python runs. The pages take turns, and each figure is the median
+            of {len(rounds)} visits, by the page's own clock.""",
+        ],
+        [
+            Target(
+                f"{label}, 4G, {visit}",
+                "an empty PyScript page",
+                middle(page, visit, moment) / middle("empty", visit, "ready"),
+                limit,
+                "{:.3f}×",
+            )
+            for label, page, visit, moment, limit in ROWS
+        ],
+    )
 
 
 def _round(urls: dict[str, str]) -> dict[tuple[str, str], dict[str, float]]:
@@ -125,13 +149,5 @@ def _visit(browser: BrowserContext, url: str) -> dict[str, float]:
 
 @contextmanager
 def _shortlist(runtime: Runtime) -> Iterator[str]:
-    jobs = ["--jobs", JOBS] if JOBS.exists() else []
-    with (
-        TemporaryDirectory() as folder,
-        Server(Path(folder, "data"), "--runtime", runtime, *jobs) as server,
-    ):
+    with data_folder() as data, Server(data, "--runtime", runtime) as server:
         yield server.url
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(), indent=2))

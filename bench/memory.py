@@ -1,0 +1,154 @@
+"""Whether the page's memory stays flat over a long stay in the Carousel."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from statistics import linear_regression
+
+from playwright.sync_api import CDPSession, Page
+
+from bench.browsers import INTERPRETERS, chromium, open_app, watched_page
+from bench.page import Section, Target, table
+from bench.scoring import instant_worker
+from bench.sites import data_folder, server_on
+from shortlist.server.storage.database import Database
+from tests.servers import wait_until
+
+CARDS = 2000
+SAMPLES = 10
+FLAT = 0.05
+
+# Both interpreters lend a Python object to JavaScript as a Proxy.
+COUNT_PROXIES = """
+window.proxies = 0;
+const collected = new FinalizationRegistry(() => proxies--);
+window.Proxy = new Proxy(Proxy, {
+  construct(Real, parts) {
+    const proxy = new Real(...parts);
+    proxies++;
+    collected.register(proxy);
+    return proxy;
+  },
+});
+"""
+
+PROBE = """
+import gc
+import sys
+import js
+from pyscript.ffi import create_proxy
+from shortlist.ui.main import app
+
+def heap():
+    if hasattr(gc, "mem_alloc"):
+        return gc.mem_alloc()
+    sizes, unseen = {}, gc.get_objects()
+    while unseen:
+        each = unseen.pop()
+        if id(each) not in sizes and each is not sizes and each is not unseen:
+            sizes[id(each)] = sys.getsizeof(each)
+            unseen += gc.get_referents(each)
+    return sum(sizes.values())
+
+def at_rest():
+    app.client.outbox.flush()
+    return not (app.client.outbox.waiting() or app.client.poller.pending)
+
+js.atRest = create_proxy(at_rest)
+js.collect = create_proxy(lambda: gc.collect())
+js.probe = create_proxy(heap)
+"""
+
+VOTE = """async (cards) => {
+  for (let voted = 0; voted < cards; ) {
+    await new Promise((next) => setTimeout(next));
+    if (!document.querySelector("[data-job-id]")) continue;
+    const key = "ynm"[voted++ % 3];
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  }
+}"""
+
+Sample = dict[str, float]
+
+
+def section(effort: float) -> Section:
+    step = round(CARDS * effort / SAMPLES)
+    cards = [step * n for n in range(1, SAMPLES + 1)]
+    runs = {name: list(_stay(runtime, cards)) for runtime, name in INTERPRETERS.items()}
+    series = {
+        (name, what): [sample[what] for sample in samples]
+        for name, samples in runs.items()
+        for what in samples[0]
+    }
+    growth = {
+        key: linear_regression(cards, values).slope * cards[-1] / values[0]
+        for key, values in series.items()
+    }
+    shown = (0, SAMPLES // 2 - 1, SAMPLES - 1)
+    return Section(
+        "Memory",
+        [
+            table(
+                ["Interpreter", "Count", *(f"After {cards[n]:,} cards" for n in shown), "Trend"],
+                [
+                    [*key, *(f"{values[n]:,.0f}" for n in shown), f"{growth[key]:+.1%}"]
+                    for key, values in series.items()
+                ],
+                labels=2,
+            ),
+            f"""Chromium votes by key on {cards[-1]:,} cards in the real Carousel, as fast as they
+            are dealt, and a stand-in for the worker settles their scores. Every {step} cards it
+            waits until nothing is pending, collects garbage on both sides, and counts. The trend is
+            the rise of a line fitted to those {SAMPLES} counts, over the whole stay, as a share of
+            the first. Flat means a trend of at most {FLAT:.0%}.""",
+            """Pyodide's heap is the size of every object that its collector can reach, and
+            MicroPython's is `gc.mem_alloc()`.
+            Proxies are the Python objects on loan to JavaScript.
+            JavaScript's objects on loan to Python are in the JS heap.""",
+        ],
+        [
+            Target(
+                f"Memory and proxies over {cards[-1]:,} cards on {name}: the steepest trend",
+                f"the count after {step} cards",
+                max(rise for key, rise in growth.items() if key[0] == name),
+                FLAT,
+                "{:+.1%}",
+            )
+            for name in runs
+        ],
+    )
+
+
+def _stay(runtime: str, cards: list[int]) -> Iterator[Sample]:
+    with (
+        data_folder(copies=CARDS + 200) as data,
+        server_on(data, "--runtime", runtime) as server,
+        closing(Database(data)) as database,
+        instant_worker(database),
+        chromium() as browser,
+        watched_page(browser, server.url) as page,
+    ):
+        page.add_init_script(COUNT_PROXIES)
+        open_app(page, "/carousel", PROBE)
+        devtools = page.context.new_cdp_session(page)
+        for total in cards:
+            page.evaluate(VOTE, cards[0])
+            yield _sample(page, devtools)
+            if (stored := len(page.request.get("/api/me").json()["votes"])) != total:
+                raise RuntimeError(f"{stored} of {total} votes were stored")
+
+
+def _sample(page: Page, devtools: CDPSession) -> Sample:
+    page.wait_for_timeout(300)
+    wait_until(lambda: page.evaluate("atRest()"))
+    for _ in range(3):  # What one side lets go of frees more on the other.
+        page.evaluate("collect()")
+        devtools.send("HeapProfiler.collectGarbage")
+        page.wait_for_timeout(100)
+    document = devtools.send("Memory.getDOMCounters")
+    return {
+        "Python heap, kB": page.evaluate("probe()") / 1000,
+        "JS heap, kB": devtools.send("Runtime.getHeapUsage")["usedSize"] / 1000,
+        "DOM nodes": document["nodes"],
+        "Listeners": document["jsEventListeners"],
+        "Proxies": page.evaluate("proxies"),
+    }

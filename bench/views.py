@@ -1,0 +1,165 @@
+"""How many requests it takes to report views, and what prefetch adds and wastes."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from bench.charts import bars
+from bench.page import Section, Target, table
+from bench.sites import LATENCY, Visitor, data_folder, server_on
+from fewer.testing import Exchange
+from shortlist.server.delivery import DEFAULT, LANES, SINGLE_CALLS
+from shortlist.simulation.workloads import browsing_visit
+from shortlist.ui.views.address import Address, link
+from shortlist.ui.views.job import JobScreen
+from shortlist.ui.views.screen import Screen, job_url
+from shortlist.ui.views.search import PAGE, SearchScreen
+from tests.servers import Server
+
+VISITS = 80
+REPORTS = "/api/reports"
+NO_PREFETCH = DEFAULT | {"prefetch": 0}
+# Five views, or 30 s after the newest. There is no limit on the oldest, and no ride-along.
+ZOOSKS_RULE = NO_PREFETCH | {"lanes": [lane | {"age": 1e9} for lane in LANES], "ride_along": False}
+
+
+@dataclass
+class Arm:
+    label: str
+    delivery: dict[str, Any]
+    by_the_list: bool = False
+    views: int = 0
+    requests: int = 0
+    only_to_report: int = 0
+    wasted_reads: int = 0
+    delays: list[float] = field(default_factory=list)
+
+
+def section(effort: float) -> Section:
+    arms = [
+        Arm("Single calls", SINGLE_CALLS | {"prefetch": 0}),
+        Arm("Zoosk's rule", ZOOSKS_RULE),
+        Arm("Prefetch off", NO_PREFETCH),
+        Arm("Prefetch on (the default)", DEFAULT),
+        Arm("Prefetch off, by the list", NO_PREFETCH, by_the_list=True),
+        Arm("Prefetch on, by the list", DEFAULT, by_the_list=True),
+    ]
+    chance = Random(0)
+    visits = [browsing_visit(chance) for _ in range(round(VISITS * effort))]
+    with data_folder() as data, server_on(data) as server:
+        for arm in arms:
+            for gaps in visits:
+                _browse(server, arm, gaps)
+
+    single, _, ours, *_ = arms
+    return Section(
+        "Reporting views",
+        [
+            bars(
+                "views",
+                "Requests a view",
+                {
+                    "Requests made only to report, a view": {
+                        arm.label: arm.only_to_report / arm.views for arm in arms
+                    },
+                    "All requests, a view": {arm.label: arm.requests / arm.views for arm in arms},
+                },
+                "{:.2f}",
+                ours=[arm.label for arm in arms[2:]],
+            ),
+            table(
+                ["Delivery", "Mean delay", "Longest delay", "Reads wasted a view"],
+                [
+                    [
+                        arm.label,
+                        f"{sum(arm.delays) / arm.views:.1f} s",
+                        f"{max(arm.delays):.1f} s",
+                        f"{arm.wasted_reads / arm.views:.1f}",
+                    ]
+                    for arm in arms
+                ],
+            ),
+            f"""Every row makes the same {len(visits)} browsing visits, of {ours.views:,} views in
+            all, a median of 8 s apart. The client runs in virtual time with a round trip of
+            {LATENCY * 1000:.0f} ms, and the real server answers it and must end up with every view.
+            A visitor searches, steps from each job to the next, and leaves the page. “By the list”
+            goes back to the results between jobs. Zoosk's rule sends five views, or fewer 30 s
+            after the newest.""",
+            """A delay runs until the view's request leaves. All requests are searches, reads and
+            reports, but not polls for scores. A wasted read is one that was prefetched and never
+            shown; a job's page has nine.""",
+        ],
+        [
+            Target(
+                "Requests made only to report views, prefetch off",
+                "one a view",
+                ours.only_to_report / single.only_to_report,
+                0.15,
+                "{:.3f}×",
+            ),
+            Target(
+                "Longest delay of a view",
+                "Zoosk: up to 2 minutes",
+                round(max(max(arm.delays) for arm in arms[2:]), 3),
+                30,
+                "{:.1f} s",
+            ),
+        ],
+    )
+
+
+def _browse(server: Server, arm: Arm, gaps: list[float]) -> None:
+    """One visit. Each gap is spent on a job's page."""
+    with closing(Visitor(server, arm.delivery)) as visitor:
+        client, known, open_screen = visitor.client, visitor.client.known, _router(visitor)
+        reads_shown, viewed_at = 0, {}
+        for number, gap in enumerate(gaps):
+            if arm.by_the_list or number == len(known.trail):
+                open_screen(
+                    SearchScreen(Address(link("/", [("pages", number // PAGE + 1)])), known)
+                )
+            screen = JobScreen(Address(job_url(known.trail[number])), known)
+            open_screen(screen)
+            reads_shown += len(screen.replies)
+            viewed_at[screen.job] = visitor.browser.clock.now()
+            client.view(screen.body("posting"))
+            client.prefetch_after(screen.job)
+            visitor.wait(gap)
+        visitor.leave()
+        if (stored := visitor.line.get("/api/me")["views"]) != len(gaps):
+            raise RuntimeError(f"{arm.label}: {stored} of {len(gaps)} views were stored")
+
+    arm.views += len(gaps)
+    arm.wasted_reads -= reads_shown
+    for exchange in visitor.browser.exchanges:
+        calls = _calls(exchange)
+        reports = [report for url, body in calls if url == REPORTS for report in body["reports"]]
+        arm.requests += 1
+        arm.only_to_report += all(url == REPORTS for url, _ in calls)
+        arm.wasted_reads += sum(url.startswith("/api/jobs/") for url, _ in calls)
+        arm.delays += [exchange.time - viewed_at[each["data"]["job"]] for each in reports]
+
+
+def _router(visitor: Visitor) -> Callable[[Screen], None]:
+    """Opens screens as `shortlist.ui.app.App.open` does, and waits for their reads."""
+    module = ""
+
+    def open_screen(screen: Screen) -> None:
+        nonlocal module
+        visitor.client.read(screen.reads(), screen.take)
+        if screen.module != module:
+            module = screen.module
+            visitor.client.leave_module()
+        if not screen.replies:
+            visitor.wait()
+
+    return open_screen
+
+
+def _calls(exchange: Exchange) -> list[tuple[str, Any]]:
+    request = exchange.request
+    if request.url == "/api/batch":
+        return [(part["url"], part.get("body")) for part in request.body["requests"]]
+    return [(request.url, request.body)]
