@@ -22,6 +22,7 @@ class Channel:
         self.version = version
         self.port = port
         self.faults = faults
+        self._restarting = False
         self._errors: deque[tuple[float, str]] = deque(maxlen=10)
         self._pages: set[asyncio.Queue[dict[str, Any]]] = set()
 
@@ -35,16 +36,20 @@ class Channel:
 
     def switch(self, faults: Faults) -> None:
         self.faults = faults
-        self.tell(faults=faults.model_dump())
+        self._tell(faults=faults.model_dump())
 
     def report(self, traceback: str) -> None:
         self._errors.append((time.time(), traceback))
-        self.tell(errors=[traceback])
+        self._tell(errors=[traceback])
+
+    def announce_restart(self) -> None:
+        self._restarting = True
+        self._tell(restarting=True)
 
     def errors_since(self, moment: float) -> list[str]:
         return [traceback for at, traceback in self._errors if at >= moment]
 
-    def tell(self, **news: Any) -> None:
+    def _tell(self, **news: Any) -> None:
         for page in self._pages:
             page.put_nowait(news)
 
@@ -56,10 +61,13 @@ class Channel:
             return
         await socket.accept()
         page: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
-        errors = self.errors_since(int(since) / 1000)
-        page.put_nowait(
-            {"version": self.version, "faults": self.faults.model_dump(), "errors": errors}
-        )
+        greeting = {
+            "version": self.version,
+            "restarting": self._restarting,
+            "faults": self.faults.model_dump(),
+            "errors": self.errors_since(int(since) / 1000),
+        }
+        page.put_nowait(greeting)
         self._pages.add(page)
         forwarding = asyncio.create_task(_forward(page, socket))
         try:

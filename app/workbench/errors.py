@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 from workbench.channel import HOSTS, Channel
 from workbench.sources import CHECKOUT, HERE
 
+MOST_FRAMES = 6  # The rest are in the log.
 PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -33,11 +34,11 @@ HEADERS = {
 
 
 def describe(error: BaseException) -> str:
-    """The traceback, with only the frames in Shortlist and fewer if it has any."""
+    """The traceback, cut to its last frames in Shortlist and fewer if it has any."""
     traceback = TracebackException.from_exception(error)
     ours = tuple(str(CHECKOUT / "app" / package) for package in ("shortlist", "fewer"))
     if frames := [frame for frame in traceback.stack if frame.filename.startswith(ours)]:
-        traceback.stack = StackSummary.from_list(frames)
+        traceback.stack = StackSummary.from_list(frames[-MOST_FRAMES:])
     return "".join(traceback.format()).replace(f"{CHECKOUT}{os.sep}", "")
 
 

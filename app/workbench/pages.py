@@ -18,8 +18,15 @@ from shortlist.server.assets import Assets
 from workbench.channel import Channel
 from workbench.sources import CHECKOUT, HERE
 
-# PyScript starts a worker from a blob.
-CONSOLE_POLICY = Assets.content_security_policy.replace("worker-src 'none'", "worker-src blob:")
+CONSOLE_HEADERS = {
+    # PyScript starts a worker from one blob, and fetches its Python from another.
+    "Content-Security-Policy": Assets.content_security_policy.replace(
+        "worker-src 'none'", "worker-src blob:; connect-src 'self' blob:"
+    ),
+    # Its workers warn unless they have shared memory, which only an isolated page gets.
+    "Cross-Origin-Embedder-Policy": "require-corp",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
 
 
 def assets_with_tools(channel: Channel) -> Assets:
@@ -50,7 +57,7 @@ def console_page(assets: Assets) -> HTMLResponse:
         worker_config=html.escape(json.dumps(worker), quote=False),
         line=uuid4().hex,
     )
-    return HTMLResponse(page, headers={"Content-Security-Policy": CONSOLE_POLICY})
+    return HTMLResponse(page, headers=CONSOLE_HEADERS)
 
 
 def console_archive() -> bytes:

@@ -95,7 +95,7 @@ class _Server(uvicorn.Server):
         if await asyncio.to_thread(sources.version) == self._process.channel.version:
             return False
         print("A file has changed. Restarting.", flush=True)
-        self._process.channel.tell(restarting=True)
+        self._process.channel.announce_restart()
         await asyncio.sleep(0.1)  # For that to leave, and for an editor to save its other files.
         return True
 

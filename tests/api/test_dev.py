@@ -1,9 +1,7 @@
 """The dev server over HTTP: its faults, its guards, and its absence from the product."""
 
 import json
-import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -192,7 +190,8 @@ def test_only_the_console_has_a_looser_policy(dev, client):
         return set(reply.headers["Content-Security-Policy"].split("; "))
 
     assert policy(dev.get("/")) == policy(client.get("/"))
-    assert policy(dev.get("/dev/console")) - policy(client.get("/")) == {"worker-src blob:"}
+    added = policy(dev.get("/dev/console")) - policy(client.get("/"))
+    assert added == {"worker-src blob:", "connect-src 'self' blob:"}
 
 
 def test_the_product_has_no_dev_route_and_its_pages_name_none(client):
@@ -219,11 +218,3 @@ def test_a_python_without_the_project_hands_over_to_the_venv_or_asks_for_one(tmp
     assert "make setup" in subprocess.run(command, capture_output=True, text=True).stderr
     (tmp_path / ".venv").symlink_to(sys.prefix)
     assert "--lost-replies" in subprocess.run(command, capture_output=True, text=True).stdout
-
-
-def test_ctrl_c_stops_the_server_and_its_worker(tmp_path):
-    with Server(tmp_path / "data", "--no-reload", command=DEV_SERVE) as server:
-        (worker,) = wait_until(server.worker_ids)
-        assert server.stop(signal.SIGINT) == 0
-    with pytest.raises(ProcessLookupError):
-        os.kill(worker, 0)

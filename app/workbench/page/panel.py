@@ -35,8 +35,6 @@ class Panel:
         self._drawn: dict[str, str] = {}
         self._alarm = Alarm(browser.clock, self._draw)
         browser.listen(element("dev"), "click", self._clicked)
-        # Keys pressed in the panel are not votes.
-        browser.listen(element("dev"), "keydown", lambda event: event.stopPropagation())
 
     def toggle(self, faults: dict[str, Any]) -> None:
         self.is_open = not self.is_open
@@ -75,6 +73,7 @@ class Panel:
         control = event.target.id
         if control == "dev-fibonacci":
             self._switch({"backlog": True, "held_polls_off": True}, _poll_afresh)
+            element("dev").scrollTop = 0  # To the chart.
         elif control == "dev-clear":
             self._switch({}, _read_again)
         for name, _, value in views.SWITCHES:

@@ -25,6 +25,7 @@ class Exchange:
         self.gap = 0.0  # For a poll, the seconds since the one before it in its schedule.
         self.ended: float | None = None
         self.status: int | None = None  # Still None once ended, if the page gave it up.
+        self.held = False
         self.settled = 0
         urls = traces["batch"]["urls"] if "batch" in traces else [] if self.flush else [url]
         self.reads = [each for each in urls if each != "/api/reports"]
@@ -64,6 +65,7 @@ class Recorder:
         def answered(response: Response) -> None:
             if exchange.ended is None:
                 exchange.ended, exchange.status = self._clock.now(), response.status
+                exchange.held = "preference-applied" in response.headers
                 if response.ok and not exchange.poll:
                     self.calls += len(exchange.reads) + len(exchange.reports)
                     self.requests += 1

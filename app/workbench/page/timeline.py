@@ -68,8 +68,8 @@ def _story(exchange: Exchange) -> tuple[str, str]:
     if poll:
         facts = [f"after {exchange.gap:.0f} s" if poll["number"] > 1 else "new ids"]
         facts.append(count(len(poll["ids"]), "score"))
-        if poll["wait"]:
-            facts.append(f"may wait {poll['wait']} s")
+        if exchange.held and exchange.ended:
+            facts.append(f"held {exchange.ended - exchange.at:.1f} s")
         if exchange.settled:
             facts.append(f"{exchange.settled} settled")
         return f"Poll {poll['number']}", " · ".join(facts)

@@ -10,16 +10,16 @@
   }
 
   function showError(text) {
-    if (shown.has(text) || shown.size >= 5) return;
-    shown.add(text);
+    const place = [...text.matchAll(/File "(?:[^"]*\/)?((?:shortlist|fewer|workbench)\/[^"]+)", line (\d+)/g)].pop();
+    const title = place ? `Python error in app/${place[1]}, line ${place[2]}` : "Python error";
+    if (shown.has(title) || shown.size >= 5) return;
+    shown.add(title);
     if (shown.size === 1) {
       const close = () => { shown.clear(); box.remove(); };
       const hide = make("button", { type: "button", onclick: close }, "Hide");
       const box = make("div", { id: "dev-errors", role: "alert", tabIndex: 0 }, hide);
       document.body.append(box);
     }
-    const place = [...text.matchAll(/File "(?:[^"]*\/)?((?:shortlist|fewer|workbench)\/[^"]+)", line (\d+)/g)].pop();
-    const title = place ? `Python error in app/${place[1]}, line ${place[2]}` : "Python error";
     document.getElementById("dev-errors").append(make("h2", {}, title), make("pre", {}, text));
   }
 
@@ -38,16 +38,16 @@
   }
 
   let socket = null;
+  let retries = 0; // A server that is restarting keeps its port open, and answers when it can.
   let since = Math.floor(performance.timeOrigin);
 
   function connect() {
     if (socket || location.port !== port) return; // A proxy in between may not pass a WebSocket.
-    let restarting = false;
     socket = new WebSocket(`ws://${location.host}/dev/live?since=${since}`);
     socket.onmessage = ({ data }) => {
       const news = JSON.parse(data);
       if (news.version && news.version !== version) return location.reload();
-      restarting ||= news.restarting;
+      if ("restarting" in news) retries = news.restarting ? 3 : 0;
       news.errors?.forEach(showError);
       if (news.faults) {
         window.devFaults = JSON.stringify(news.faults);
@@ -57,14 +57,14 @@
     socket.onclose = () => {
       socket = null;
       since = Date.now();
-      if (restarting) connect();
+      if (retries-- > 0) connect();
     };
   }
 
   // Browsers log each failed connection, so a stopped server is tried again only on a sign that
   // it is back: it has answered the page, or the developer has returned to this window.
   new PerformanceObserver((entries) => {
-    const answered = (entry) => entry.responseStart && performance.timeOrigin + entry.startTime > since;
+    const answered = (entry) => entry.transferSize && performance.timeOrigin + entry.startTime > since;
     if (entries.getEntries().some(answered)) connect();
   }).observe({ type: "resource" });
   addEventListener("focus", connect);
