@@ -66,8 +66,8 @@ class Router:
         self._places[self._url] = (js.window.scrollY, attribute(js.document.activeElement, "id"))
         self._url = here()
         self._returning_to = self._places.get(self._url) if returning else None
-        self._on_arrive(Address(self._url))
         js.window.scrollTo(0, 0)
+        self._on_arrive(Address(self._url))
 
     def _clicked(self, event: Any) -> None:
         anchor = closest(event.target, "a[href]")

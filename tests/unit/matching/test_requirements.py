@@ -16,6 +16,8 @@ def asked(**texts):
         "Acme is an equal opportunity employer.",
         "You must be a resident of the county within 90 days.",
         "Candidates must be permanent in the Clerk civil service title.",
+        "The candidate must be permanent.",
+        "You must be a resident of the county.",
         "You must be authorized to work in the United States.",
         "Send your résumé and a cover letter.",
         "Generous paid time off",

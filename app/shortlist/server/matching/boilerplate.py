@@ -42,7 +42,8 @@ _SENTENCE = _any_of(
     r"(?:pass|subject to|undergo) .{0,30}(?:background|drug)|medical and physical req",
     # Civil service
     r"civil service (?:title|list|exam|status|crit)",
-    r"permanent(?:ly)? (?:in|serving)|exam (?:no|#|num)",
+    r"permanent(?:ly)? (?:in|serving)|be permanent|exam (?:no|#|num)|may apply\W*$",
+    r"a resident of|employment eligibility|pilot program is|auto-populated",
     r"(?:no student|students) (?:shall|may) be",
     r"(?:assignment|title) levels?\b|probationary|duration of (?:\w+ )?employment|open competitive",
     r"(?:be|is) substituted|may substitute|no formal educat|time of appointment,|be disqualified",

@@ -15,7 +15,7 @@ from shortlist.server.matching.resume import passages
 from shortlist.server.matching.terms import spelled_out, terms
 from shortlist.server.postings.posting import Posting
 
-VERSION = "3"
+VERSION = "4"
 """Changes whenever an embedded job or a score made earlier would now come out differently."""
 
 _TITLE_MET = 0.62

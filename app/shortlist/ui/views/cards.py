@@ -68,7 +68,8 @@ def score(job: str, known: Known) -> Html:
     else:
         label = "Failed" if state == "failed" else "Stalled"
         content = [h("small", label), button("Retry", "retry", ".link", id="retry-" + job)]
-    return h("div.score", content, data_score_state=state, data_band=band)
+    meaning = "How well the résumé matches this job, out of 100"
+    return h("div.score", content, title=meaning, data_score_state=state, data_band=band)
 
 
 def _ring(percent: int) -> Html:

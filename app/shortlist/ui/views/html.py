@@ -63,7 +63,9 @@ def prose(text: str) -> list[Html]:
     items: list[Html] = []
     for line in text.split("\n") + [""]:
         if line.startswith("- "):
-            items.append(h("li", line[2:]))
+            first_word = line[2:].partition(" ")[0]
+            numbered = first_word[:-1].isdigit() and first_word[-1] in ".)"
+            items.append(h("li.numbered" if numbered else "li", line[2:]))
             continue
         if items:
             blocks.append(h("ul", items))
