@@ -1,12 +1,13 @@
 """What a report costs the page's main thread while the server is down, beside two peers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser, Page
+from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route, Router
 from starlette.staticfiles import StaticFiles
@@ -33,7 +34,7 @@ ROUNDS = 3
 WARM_UP = 50
 REPORTS = 25
 GAP = 0.2
-AFTERMATH = 1
+AFTERMATH = 2
 BACKLOG = 1000
 
 PROBE = """
@@ -56,22 +57,21 @@ MAKE_REPORTS = """async ([jobs, gap, aftermath]) => {
 
 
 class Outage:
-    """The real app and the peers' pages. While `down`, it answers every POST with 503."""
+    """While `down`, every POST is answered 503. `refused` has the pages that sent them."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self) -> None:
         self.down = False
-        self.refused = 0
-        routes = [
-            Route("/collect", JSONResponse({"code": 200})),
-            Mount("/pages", StaticFiles(directory=HERE / "peers")),
-            Mount("/peers", StaticFiles(directory=HERE / "node_modules")),
-        ]
-        self._app = Router(routes, default=app)
+        self.refused: set[str] = set()
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refuse = self.down and scope["method"] == "POST"
-        self.refused += refuse
-        await (JSONResponse({"code": 503}, 503) if refuse else self._app)(scope, receive, send)
+    def around(self, app: ASGIApp) -> ASGIApp:
+        async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+            if self.down and scope["method"] == "POST":
+                self.refused.add(Headers(scope=scope)["referer"])
+                await JSONResponse({"code": 503}, 503)(scope, receive, send)
+            else:
+                await app(scope, receive, send)
+
+        return answer
 
 
 def section(effort: float) -> Section:
@@ -80,9 +80,8 @@ def section(effort: float) -> Section:
     with chromium() as browser, data_folder() as data:
         version, jobs = browser.version.partition(".")[0], job_ids(data)
         for _ in range(rounds):
-            for client in CLIENTS:
-                for pending, cost in _visit(browser, data, client, jobs):
-                    samples[client, pending].append(cost)
+            for key, milliseconds in _round(browser, data, jobs).items():
+                samples[key].append(milliseconds)
 
     cost = {key: median(values) for key, values in samples.items()}
 
@@ -119,17 +118,21 @@ def section(effort: float) -> Section:
                     for name, label in CLIENTS.items()
                 ],
             ),
-            f"""Each client gets a new profile in Chromium {version} and delivers {WARM_UP} reports.
-            Then the server answers 503, and the client makes {REPORTS} reports, {GAP} s apart:
-            first from an empty queue, and again with {BACKLOG:,} waiting. The time is all the CPU
-            time of the page's main thread (DevTools' `ThreadTime`) until {AFTERMATH} s after the
-            last, so it counts timers, storage callbacks, retries and garbage collection. The chart
-            has the median of {rounds} rounds. Ratios are to the better peer.""",
+            f"""The clients run side by side in Chromium {version}, each in a new profile, and first
+            deliver {WARM_UP} reports. Then the server answers 503, and each makes {REPORTS}
+            reports, {GAP} s apart: from an empty queue, and again with {BACKLOG:,} waiting. The
+            time is all the CPU time of the page's main thread (DevTools' `ThreadTime`) until
+            {AFTERMATH} s after the last, so it counts timers, storage callbacks, retries and
+            garbage collection. The chart has the median of {rounds} rounds. Ratios are to the
+            better peer.""",
             """Ours is a view reported in the app's own page. The peers are the versions in
             `bench/package.json`, in batches of five, with automatic capture and remote
-            configuration off, and set to drop nothing. “No client” is the cost of the measuring
-            itself, and is not subtracted. A run fails if a client loses a report or asks anything
-            of another origin.""",
+            configuration off, and retrying without limit. A run fails if a client has the wrong
+            number pending, or asks anything of another origin.""",
+            """“The two writes alone” is plain JavaScript that puts each report in localStorage and,
+            durably, in IndexedDB. Ours must do both to survive a killed browser; the peers write
+            only to localStorage. “No client” is the cost of the measuring itself, which is in
+            every figure.""",
         ],
         [
             Target(
@@ -143,56 +146,80 @@ def section(effort: float) -> Section:
     )
 
 
-def _visit(
-    browser: Browser, data: Path, client: str, jobs: list[str]
-) -> Iterator[tuple[int, float]]:
-    """The milliseconds a report, at each level of backlog."""
-    with _site(data, client) as (outage, origin), watched_page(browser, origin) as page:
-        if client in OURS:
-            open_app(page, "/profile", PROBE)
-        else:
-            page.goto(f"/pages/{client}.html")
-            page.wait_for_function("window.probe !== undefined")
-        page.evaluate(MAKE_REPORTS, [jobs[:WARM_UP], 0.02, 1])
-        page.evaluate("window.flush?.()")
-        _await_pending(page, 0)
+def _round(browser: Browser, data: Path, jobs: list[str]) -> dict[tuple[str, int], float]:
+    """The milliseconds a report, by client and backlog. They run at once, to share any noise."""
+    outage, pages, costs = Outage(), {}, {}
+    with ExitStack() as stack:
+        origins = {name: stack.enter_context(_site(data, name, outage)) for name in INTERPRETERS}
+        for client in CLIENTS:
+            origin = origins.get(client, origins["pyodide"])
+            page = pages[client] = stack.enter_context(watched_page(browser, origin))
+            if client in OURS:
+                open_app(page, "/profile", PROBE)
+            else:
+                page.goto(f"/pages/{client}.html")
+                page.wait_for_function("window.probe !== undefined")
+        _report(pages.values(), jobs[:WARM_UP], gap=0.02)
+        for page in pages.values():
+            page.evaluate("window.flush?.()")
+            _await_pending(page, 0)
         outage.down = True
-        for pending in (0, BACKLOG):
-            page.evaluate(MAKE_REPORTS, [jobs[page.evaluate("pending()") : pending], 0, 1])
-            _await_pending(page, pending)
-            yield pending, _milliseconds_a_report(page, jobs[pending : pending + REPORTS])
-            _await_pending(page, pending + REPORTS)
-        if client in OURS | PEERS and not outage.refused:
-            raise RuntimeError(f"{client} never met the outage")
+        for pending, made in ((0, 0), (BACKLOG, REPORTS)):
+            _report(pages.values(), jobs[made:pending], gap=0)
+            for page in pages.values():
+                _await_pending(page, pending)
+            clocks = {client: _thread_clock(page) for client, page in pages.items()}
+            _report(pages.values(), jobs[pending : pending + REPORTS], GAP)
+            costs |= {(client, pending): 1000 * read() / REPORTS for client, read in clocks.items()}
+            for page in pages.values():
+                _await_pending(page, pending + REPORTS)
+        if spared := [c for c in OURS | PEERS if pages[c].url not in outage.refused]:
+            raise RuntimeError(f"The outage never reached {spared}")
+    return costs
 
 
-def _milliseconds_a_report(page: Page, jobs: list[str]) -> float:
+def _report(pages: Collection[Page], jobs: list[str], gap: float) -> None:
+    for page in pages:
+        page.evaluate(
+            f"order => void (window.reporting = ({MAKE_REPORTS})(order))", [jobs, gap, AFTERMATH]
+        )
+    for page in pages:
+        page.evaluate("window.reporting")
+
+
+def _thread_clock(page: Page) -> Callable[[], float]:
+    """Gives the CPU seconds that the page's main thread has used since this call."""
     devtools = page.context.new_cdp_session(page)
     devtools.send("Performance.enable")
 
-    def thread_time() -> float:
+    def read() -> float:
         metrics = devtools.send("Performance.getMetrics")["metrics"]
         return next(each["value"] for each in metrics if each["name"] == "ThreadTime")
 
-    started = thread_time()
-    page.evaluate(MAKE_REPORTS, [jobs, GAP, AFTERMATH])
-    elapsed = thread_time() - started
-    devtools.detach()
-    return 1000 * elapsed / len(jobs)
+    started = read()
+    return lambda: read() - started
 
 
 def _await_pending(page: Page, count: int) -> None:
+    """Counted only up to BACKLOG, which is also the most that Amplitude stores."""
     try:
-        wait_until(lambda: page.evaluate("pending()") == count, 20)
+        wait_until(lambda: min(page.evaluate("pending()"), BACKLOG) == min(count, BACKLOG), 60)
     except AssertionError:
         found = page.evaluate("pending()")
         raise RuntimeError(f"{page.url} has {found} reports pending, not {count}") from None
 
 
 @contextmanager
-def _site(data: Path, client: str) -> Iterator[tuple[Outage, str]]:
-    settings = Settings(client if client in OURS else "pyodide", rate=1e6)
-    with closing(Database(data)) as database, closing(Site(database, settings)) as site:
-        outage = Outage(create_app(site, Assets.load()))
-        with serving(outage) as origin:
-            yield outage, origin
+def _site(data: Path, runtime: str, outage: Outage) -> Iterator[str]:
+    """The real app, with the peers' pages and their collector beside it."""
+    routes = [
+        Route("/collect", JSONResponse({"code": 200})),
+        Mount("/pages", StaticFiles(directory=HERE / "peers")),
+        Mount("/peers", StaticFiles(directory=HERE / "node_modules")),
+    ]
+    with (
+        closing(Database(data)) as database,
+        closing(Site(database, Settings(runtime, rate=1e6))) as site,
+        serving(outage.around(Router(routes, default=create_app(site, Assets.load())))) as origin,
+    ):
+        yield origin
