@@ -1,6 +1,5 @@
 """`python serve.py`."""
 
-import os
 import socket
 import traceback
 from contextlib import ExitStack
@@ -10,10 +9,11 @@ from typing import Any, Literal
 import click
 from pydantic import ValidationError
 
+from shortlist.server.listening import listen
 from workbench import errors, sources
 from workbench.channel import Channel
 from workbench.faults import Faults
-from workbench.process import Handover, Process
+from workbench.process import Handover, WatchingServer
 
 
 def _flag(fault: str) -> str:
@@ -65,9 +65,8 @@ def main(
     jobs = None if handover and handover.imported else jobs
     if jobs and not jobs.exists():
         raise click.BadParameter(f"File '{jobs}' does not exist.", param_hint="'--jobs'")
-    listener = socket.socket(fileno=handover.listener) if handover else _listen(port)
+    listener = socket.socket(fileno=handover.listener) if handover else listen("127.0.0.1", port)
     channel = Channel(sources.version(), listener.getsockname()[1], faults)
-    process = Process(listener, channel, watching=not no_reload)
 
     with listener, ExitStack() as running:
         try:
@@ -76,18 +75,19 @@ def main(
             opened = running.enter_context(site.opened(data, jobs, runtime))
             jobs = None
             app = running.enter_context(site.equipped(opened, channel))
-            running.enter_context(site.worker(data, process.url))
+            running.enter_context(site.worker(data, f"http://127.0.0.1:{channel.port}"))
         except click.ClickException:
             raise
         except Exception as error:
             if no_reload:
                 raise
             traceback.print_exception(error)
-            process.serve(errors.stand_in(channel, error))
+            server = WatchingServer(errors.stand_in(channel, error), channel, watching=True)
         else:
-            process.serve(app, opened.waiting_room.empty)
+            server = WatchingServer(app, channel, not no_reload, opened.waiting_room.empty)
+        server.run_on(listener.dup())
         running.close()
-        if not process.told_to_stop:
+        if not server.signalled:
             Handover(listener=listener.fileno(), imported=not jobs, faults=channel.faults).restart()
 
 
@@ -97,13 +97,3 @@ def _faults(flags: dict[str, Any]) -> Faults:
     except ValidationError as refusal:
         first = refusal.errors()[0]
         raise click.BadParameter(first["msg"], param_hint=_flag(str(first["loc"][0]))) from None
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", port), backlog=2048)
-    except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        raise click.ClickException(
-            f"Cannot listen on 127.0.0.1 port {port}: {cause}. Choose another with --port."
-        ) from error

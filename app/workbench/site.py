@@ -14,7 +14,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from shortlist.server.api.app import create_app
 from shortlist.server.api.guard import Guard
 from shortlist.server.commands.serving import open_site
-from shortlist.server.listening import _allow_many_connections
 from shortlist.server.scoring.supervisor import Supervisor
 from shortlist.server.settings import Runtime, Settings
 from shortlist.server.site import Site
@@ -31,7 +30,6 @@ LOGGERS = ("uvicorn.error", "fewer.asgi")
 
 
 def opened(data: Path, jobs: Path | None, runtime: Runtime) -> AbstractContextManager[Site]:
-    _allow_many_connections()
     return open_site(data, jobs, Settings(runtime))
 
 

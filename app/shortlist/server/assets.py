@@ -20,7 +20,7 @@ INSTALLED = Path(__file__).parents[1] / "built"
 # The system's own table varies by machine, and browsers refuse scripts of the wrong type.
 MEDIA_TYPES = {
     ".css": "text/css",
-    ".gz": "application/gzip",
+    ".gz": "application/octet-stream",  # WebKit does not undo the encoding of application/gzip.
     ".ico": "image/x-icon",
     ".js": "text/javascript",
     ".json": "application/json",

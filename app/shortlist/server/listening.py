@@ -1,19 +1,62 @@
-"""Running the app on uvicorn until a signal says to stop."""
+"""Taking a port, and running an app on it until a signal says to stop."""
 
+import os
 import signal
 import socket
 import sys
+from collections.abc import Callable, Sequence
+from types import FrameType
+from typing import Literal
 
+import click
 import uvicorn
 from starlette.types import ASGIApp
 
-from shortlist.server.site import Site
+
+def listen(host: str, port: int) -> socket.socket:
+    """Call this first, so that nobody sits through an import to hear that the port is taken."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
+        raise click.ClickException(
+            f"Cannot listen on {host} port {port}: {cause}. Choose another with --port."
+        ) from error
 
 
 class Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, site: Site) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        before_stopping: Callable[[], None],
+        *,
+        proxies: Sequence[str] = (),
+        websockets: Literal["none", "websockets-sansio"] = "none",
+    ) -> None:
+        config = uvicorn.Config(
+            app,
+            lifespan="off",
+            ws=websockets,
+            ws_ping_interval=None,  # A page that is paused in a debugger has not gone.
+            log_config=None,
+            access_log=False,  # Addresses and searches are nobody's business.
+            server_header=False,
+            proxy_headers=bool(proxies),
+            forwarded_allow_ips=list(proxies),
+            timeout_keep_alive=65,  # Longer than any lane, and than a proxy's usual 60 s.
+            timeout_graceful_shutdown=10,
+        )
         super().__init__(config)
-        self._site = site
+        self.signalled = False
+        self._before_stopping = before_stopping
+
+    def run_on(self, listener: socket.socket) -> None:
+        _allow_many_connections()
+        # uvicorn raises its signal again once it has stopped, which would skip all clean-up.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, self._note_signal)
+        self.run([listener])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -23,28 +66,11 @@ class Server(uvicorn.Server):
             print(f"Shortlist is at http://{host}:{port}/", flush=True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.waiting_room.empty()
+        self._before_stopping()
         await super().shutdown(sockets)
 
-
-def run_server(app: ASGIApp, site: Site, listener: socket.socket, proxies: list[str]) -> None:
-    _allow_many_connections()
-    config = uvicorn.Config(
-        app,
-        lifespan="off",
-        ws="none",
-        log_config=None,
-        access_log=False,  # Addresses and searches are nobody's business.
-        server_header=False,
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=proxies,
-        timeout_keep_alive=65,  # Longer than any lane, and than a proxy's usual 60 s.
-        timeout_graceful_shutdown=10,
-    )
-    # uvicorn raises its signal again once it has stopped, which would skip the callers' clean-up.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: None)
-    Server(config, site).run([listener])
+    def _note_signal(self, number: int, frame: FrameType | None) -> None:
+        self.signalled = self.should_exit = True
 
 
 def _allow_many_connections() -> None:

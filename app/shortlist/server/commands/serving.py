@@ -1,14 +1,13 @@
 """`shortlist serve`."""
 
 import os
-import socket
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from ipaddress import ip_network
 from pathlib import Path
 from shlex import quote
-from typing import Any, get_args
+from typing import get_args
 
 import click
 
@@ -18,39 +17,27 @@ from shortlist.server.catalogue import jobs as catalogue
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.commands.importing import load_file
 from shortlist.server.commands.options import data_option, open_database, start_logging
-from shortlist.server.listening import run_server
+from shortlist.server.listening import Server, listen
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.scoring.supervisor import Supervisor
 from shortlist.server.settings import Runtime, Settings
 from shortlist.server.site import Site
 
-Command = Callable[..., Any]
-
-
-def site_options(command: Command) -> Command:
-    """The options that the dev server has too, besides `--data`."""
-    options = [
-        click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True),
-        click.option(
-            "--jobs",
-            type=click.Path(exists=True, dir_okay=False, path_type=Path),
-            help="Import this file of postings first. Without it, a new site gets samples.",
-        ),
-        click.option(
-            "--runtime",
-            type=click.Choice(get_args(Runtime)),
-            default="pyodide",
-            show_default=True,
-            help="The Python that pages run on. MicroPython starts sooner.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
-
 
 @click.command("serve")
-@site_options
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--jobs",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Import this file of postings first. Without it, a new site gets samples.",
+)
+@click.option(
+    "--runtime",
+    type=click.Choice(get_args(Runtime)),
+    default="pyodide",
+    show_default=True,
+    help="The Python that pages run on. MicroPython starts sooner.",
+)
 @data_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -94,19 +81,8 @@ def serve_command(
         open_site(data, jobs, Settings(runtime, hosts, rate)) as site,
         nullcontext() if no_worker else Supervisor(worker),
     ):
-        run_server(create_app(site, Assets.load()), site, listener, list(map(str, proxies)))
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """Take the port first, so that nobody sits through an import to hear that it is taken."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (while")[0]
-        raise click.ClickException(
-            f"Cannot listen on {host} port {port}: {cause}. Choose another with --port."
-        ) from error
+        app = create_app(site, Assets.load())
+        Server(app, site.waiting_room.empty, proxies=list(map(str, proxies))).run_on(listener)
 
 
 @contextmanager
