@@ -14,7 +14,7 @@ test: setup chromium
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2
 
 simulate: .venv/.installed
 	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/simulation -k applied_once
