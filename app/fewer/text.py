@@ -13,12 +13,15 @@ MICROPYTHON = sys.implementation.name == "micropython"
 
 _UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
 
+if not MICROPYTHON:  # `json.dumps` would make one for each call.
+    _ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+
 
 def to_json(value: Any) -> str:
     """Compact JSON with no surrogate escapes, which MicroPython could not read back."""
     if MICROPYTHON:
         return json.dumps(value, separators=(",", ":"))
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    return _ENCODER.encode(value)
 
 
 def from_json(text: str | None) -> Any:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
     from fewer.host import Cancel, OnReply
 
+_random_uuid = js.Function.new("return isSecureContext && crypto.randomUUID()")
+
 
 class Browser(Host):
     """This page. Make one, and give it to each poller, outbox and batcher.
@@ -64,8 +66,8 @@ class Browser(Host):
         target.addEventListener(event, create_proxy(hear))
 
     def new_id(self) -> str:
-        if js.isSecureContext:
-            return str(js.crypto.randomUUID())
+        if made := _random_uuid():
+            return str(made)
         digits = "".join(f"{byte:02x}" for byte in self._random_bytes(16))
         return "-".join(
             [digits[:8], digits[8:12], "4" + digits[13:16], "8" + digits[17:20], digits[20:]]

@@ -13,6 +13,22 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+# Every report is written, and each JS object that reaches Python costs about as much as the write
+# itself, so none does. It returns whether the database was open.
+_write = js.Function.new(
+    "database",
+    "durability",
+    "method",
+    "...values",
+    """let transaction;
+    try {
+      transaction = database.transaction("text", "readwrite", { durability });
+      transaction.objectStore("text")[method](...values);
+      transaction.commit(); // Now, not when this task ends.
+    } catch {}
+    return Boolean(transaction);""",
+)
+
 
 class LocalStorage:
     def __init__(self) -> None:
@@ -43,14 +59,10 @@ class IndexedDB:
         self._open()
 
     def set(self, key: str, value: str) -> None:
-        def put(transaction: Any, store: Any) -> None:
-            attempt(store, "put", value, key)
-            transaction.commit()  # Now, not when this task ends.
-
-        self._transact(put, durable=True)
+        self._when_open(lambda: _write(self._database, "strict", "put", value, key))
 
     def remove(self, key: str) -> None:
-        self._transact(lambda transaction, store: attempt(store, "delete", key))
+        self._when_open(lambda: _write(self._database, "default", "delete", key))
 
     def load(self, prefix: str, on_loaded: Callable[[dict[str, str]], None]) -> None:
         def read(transaction: Any, store: Any) -> None:
@@ -88,26 +100,34 @@ class IndexedDB:
     def _transact(
         self,
         work: Callable[[Any, Any], None],
-        on_failure: Callable[[], None] | None = None,
+        on_failure: Callable[[], None],
         durable: bool = False,
     ) -> None:
+        def begin() -> bool:
+            options = [self._strict] if durable else []
+            try:
+                transaction = attempt(self._database, "transaction", "text", "readwrite", *options)
+            except OSError:
+                return False
+            try:
+                work(transaction, transaction.objectStore("text"))
+            except OSError:
+                on_failure()
+            return True
+
+        self._when_open(begin, on_failure)
+
+    def _when_open(
+        self, begin: Callable[[], bool], on_failure: Callable[[], None] | None = None
+    ) -> None:
+        """`begin` returns whether it could start a transaction."""
         if self._waiting is not None:
-            self._waiting.append(lambda: self._transact(work, on_failure, durable))
-            return
-        options = [self._strict] if durable else []
-        try:
-            transaction = attempt(self._database, "transaction", "text", "readwrite", *options)
-        except OSError:
+            self._waiting.append(lambda: self._when_open(begin, on_failure))
+        elif not begin():
             if self._database is not None:  # The browser has closed it, so open it again.
                 self._open()
-                self._transact(work, on_failure, durable)
+                self._when_open(begin, on_failure)
             elif on_failure:
-                on_failure()
-            return
-        try:
-            work(transaction, transaction.objectStore("text"))
-        except OSError:
-            if on_failure:
                 on_failure()
 
     def _open(self) -> None:

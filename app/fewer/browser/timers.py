@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
     from fewer.host import Cancel
 
+# In seconds before it crosses, because MicroPython wraps a whole JS number to 32 bits.
+_now = js.Function.new("return performance.now() / 1000")
+
 
 class Timers:
     """`setTimeout`, through one proxy."""
@@ -22,12 +25,9 @@ class Timers:
         self._callbacks: dict[int, Callable[[], None]] = {}
         self._count = 0
         self._proxy = create_proxy(self._fire)
-        self._performance = js.performance
 
     def now(self) -> float:
-        # MicroPython wraps a whole JS number to 32 signed bits; undo that for the first 49 days.
-        milliseconds = self._performance.now()
-        return float(milliseconds + (1 << 32 if milliseconds < 0 else 0)) / 1000
+        return float(_now())
 
     def epoch_ms(self) -> int:
         return int(time.time() * 1000)

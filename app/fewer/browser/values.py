@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # A JS exception unwinds straight through MicroPython, past any `except`. This catches it first.
 _attempt = js.Function.new(
-    "target", "name", "...values", "try { return [target[name](...values)] } catch { return null }"
+    "target", "name", "...values", "try { return target[name](...values) } catch { return false }"
 )
 read_property = js.Function.new(
     "target", "name", "try { return target[name] } catch { return null }"
@@ -22,11 +22,11 @@ read_property = js.Function.new(
 
 
 def attempt(target: Any, method: str, *arguments: Any) -> Any:
-    """Call a JS method that may throw, raising OSError if it does. A null becomes None."""
+    """Call a JS method that never returns false. A throw becomes OSError, and a null None."""
     outcome = _attempt(target, method, *arguments)
-    if is_none(outcome):
+    if outcome is False:
         raise OSError(f"The browser refused {method}.")
-    return None if is_none(outcome[0]) else outcome[0]
+    return None if is_none(outcome) else outcome
 
 
 def to_python(value: Any) -> Any:
