@@ -49,6 +49,7 @@ class CarouselPage(Page):
         self._pause.stop()
 
     def shown(self) -> None:
+        self.client.poller.cancel()  # Or, in a backlog, it would gather every card ever played.
         super().shown()
         screen = self.screen
         if screen.body("cards") is None or not (screen.hand or screen.exhausted):
