@@ -17,7 +17,7 @@ CARDS = 2000
 SAMPLES = 10
 FLAT = 0.05
 
-# Both interpreters lend a Python object to JavaScript as a Proxy.
+# Pyodide lends a Python object to JavaScript as a Proxy. MicroPython keeps a map of its loans.
 COUNT_PROXIES = """
 window.proxies = 0;
 const collected = new FinalizationRegistry(() => proxies--);
@@ -35,11 +35,12 @@ PROBE = """
 import gc
 import sys
 import js
+from fewer.text import MICROPYTHON
 from pyscript.ffi import create_proxy
 from shortlist.ui.main import app
 
 def heap():
-    if hasattr(gc, "mem_alloc"):
+    if MICROPYTHON:
         return gc.mem_alloc()
     sizes, unseen = {}, gc.get_objects()
     while unseen:
@@ -49,10 +50,17 @@ def heap():
             unseen += gc.get_referents(each)
     return sum(sizes.values())
 
+def borrowed():
+    if MICROPYTHON:
+        return js.proxy_js_ref_map.size
+    import pyodide_js
+    return pyodide_js._module._hiwire_num_refs()
+
 def at_rest():
     app.client.outbox.flush()
     return not (app.client.outbox.waiting() or app.client.poller.pending)
 
+js.borrowed = create_proxy(borrowed)
 js.atRest = create_proxy(at_rest)
 js.collect = create_proxy(lambda: gc.collect())
 js.probe = create_proxy(heap)
@@ -101,9 +109,7 @@ def section(effort: float) -> Section:
             the rise of a line fitted to those {SAMPLES} counts, over the whole stay, as a share of
             the first. Flat means a trend of at most {FLAT:.0%}.""",
             """Pyodide's heap is the size of every object that its collector can reach, and
-            MicroPython's is `gc.mem_alloc()`.
-            Proxies are the Python objects on loan to JavaScript.
-            JavaScript's objects on loan to Python are in the JS heap.""",
+            MicroPython's is `gc.mem_alloc()`.""",
         ],
         [
             Target(
@@ -150,5 +156,6 @@ def _sample(page: Page, devtools: CDPSession) -> Sample:
         "JS heap, kB": devtools.send("Runtime.getHeapUsage")["usedSize"] / 1000,
         "DOM nodes": document["nodes"],
         "Listeners": document["jsEventListeners"],
-        "Proxies": page.evaluate("proxies"),
+        "Proxies of Python objects": page.evaluate("window.proxy_js_map?.size ?? proxies"),
+        "Proxies of JS objects": page.evaluate("borrowed()"),
     }

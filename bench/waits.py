@@ -14,6 +14,7 @@ from bench.polling import CLIENTS, HELD, PLAIN, TANSTACK, Record, Results
 from bench.sites import data_folder, job_ids, newcomer, server_on
 from fewer import Request, Response
 from fewer.testing import FakeBrowser
+from shortlist.server.api.scores import LONGEST_HOLD
 from shortlist.server.storage.database import Database
 from shortlist.simulation.workloads import SCORES_A_PAGE, backlogged_scoring, healthy_scoring
 
@@ -97,12 +98,14 @@ def section(effort: float) -> Section:
             commit until the client has the score; drawing it is not counted. TanStack Query is
             `query-core` under Node. In the failure workload no score ever comes; it runs for
             {FAILURE_SECONDS // 60} minutes of virtual time against a stand-in server.""",
+            f"""A poll is held for at most {LONGEST_HOLD} s. Once ticks are further apart than that,
+            a score that is computed between a hold and the next tick waits for the tick, as it does
+            under plain Fibonacci.""",
             f"""Each of the {len(everyone) * SCORES_A_PAGE:,} scores is compared between held and
-            plain Fibonacci, and is later if held shows it over {ROUND_TRIP} s after. A score that
-            is committed while a tick's polls are in flight may be caught by either and missed by
-            the other.
-            Such ties are not counted as later: held lost {len(ties)} of them, by at most
-            {max(ties, default=0):.2f} s.""",
+            plain Fibonacci, and is later if held shows it over {ROUND_TRIP} s after, which allows
+            for a round trip on a quiet machine. A score that is committed while a tick's polls are
+            in flight may be caught by either and missed by the other. Such ties are not counted as
+            later: held lost {len(ties)} of them, by at most {max(ties, default=0):.2f} s.""",
         ],
         [*targets, late],
     )
