@@ -3,7 +3,9 @@
 import sys
 import time
 import traceback
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 
 import click
 
@@ -32,7 +34,10 @@ def main(names: tuple[str, ...], quick: bool) -> None:
         click.secho(f"{name}…", bold=True)
         started = time.monotonic()
         try:
-            section = import_module(f"bench.{name}").section(QUICK_EFFORT if quick else 1)
+            # In a new process, so that no measure inherits another's threads or peak memory.
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                measure = import_module(f"bench.{name}").section
+                section = process.submit(measure, QUICK_EFFORT if quick else 1).result()
         except Exception:
             traceback.print_exc()
             broken.append(name)
