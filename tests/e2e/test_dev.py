@@ -89,7 +89,7 @@ def test_the_panel_shows_lanes_flushes_what_rode_along_and_what_was_saved(visito
     assert 0 < float(left.removesuffix(" s")) <= 5
     expect(lane.last).not_to_have_text(left)
     page.locator("[data-job-id] a").first.click()
-    expect(flushes.first).to_contain_text("ride-along · 1 vote · with 9 reads")
+    expect(flushes.filter(has_text="ride-along · 1 vote · with 9 reads")).to_have_count(1)
     expect(lane.first).to_have_text("0 of 4")
     assert violations(page) == []
 

@@ -49,9 +49,10 @@ class CarouselPage(Page):
         self._pause.stop()
 
     def shown(self) -> None:
-        self.client.poller.cancel()  # Or, in a backlog, it would gather every card ever played.
-        super().shown()
         screen = self.screen
+        if screen.body("cards") is not None:
+            self.client.poller.cancel()  # Or, in a backlog, it would gather every card played.
+        super().shown()
         if screen.body("cards") is None or not (screen.hand or screen.exhausted):
             clock = self.app.browser.clock
             wait = screen.replies["cards"].retry_after(clock.epoch_ms())
