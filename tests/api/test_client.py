@@ -90,6 +90,17 @@ def test_a_rejected_vote_is_no_longer_shown_and_the_page_is_told(tab):
     assert (tab.known.vote("gone"), tab.lost) == (None, ["There is no job gone."])
 
 
+@pytest.mark.parametrize("data", [None, {}, {"job": [A]}, {"job": A, "choice": 7}])
+def test_a_queued_vote_that_makes_no_sense_stops_no_page_and_no_other_vote(tab, client, data):
+    tab.client.outbox.add("vote", data)
+    tab.client.vote(A, "yes")
+    tab.browser.tabs[0].crash()
+    later = Client(tab.browser.open(), Known(tab.known.session))
+    assert later.recall_queued_votes() == [A]
+    tab.advance()
+    assert (client.get("/api/me").json()["votes"], later.outbox.waiting()) == ({A: "yes"}, [])
+
+
 def test_a_read_that_fails_spoils_only_its_own_panel(tab):
     screen, _ = tab.open(f"/jobs/{A}")
     for name, good in dict(screen.replies).items():

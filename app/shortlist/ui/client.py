@@ -11,6 +11,7 @@ from fewer import Batcher, Lane, Outbox, Poller, Request, Response
 from fewer.poller import with_ids
 from shortlist.ui.prefetch import Prefetcher
 from shortlist.ui.views.job import reads_of
+from shortlist.ui.views.known import is_choice
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -97,7 +98,7 @@ class Client:
     def recall_queued_votes(self) -> list[str]:
         """Put queued choices over the server's, and return the jobs that have a queued vote."""
         jobs = []
-        for report in self.outbox.waiting():
+        for report in filter(is_choice, self.outbox.waiting()):
             self._note(report)
             if report["kind"] == "vote":
                 jobs.append(report["data"]["job"])
@@ -120,20 +121,20 @@ class Client:
         self._on_change("scores")
 
     def _note(self, report: dict[str, Any]) -> None:
-        if report["kind"] != "view":
-            self.known.note(report)
-            self.unsaved.add(report["id"])
+        self.known.note(report)
+        self.unsaved.add(report["id"])
 
     def _report_changed(self, report: dict[str, Any], waiting: bool) -> None:
+        if not is_choice(report):
+            return
         if waiting:
             self._note(report)
         else:
             self.unsaved.discard(report["id"])
-        if report["kind"] != "view":
-            self._on_change("choices")
+        self._on_change("choices")
 
     def _report_dropped(self, report: dict[str, Any], reason: str) -> None:
-        if report["kind"] in ("vote", "applied") and reason != "forgotten":
+        if is_choice(report) and reason != "forgotten":
             self.known.retract(report)
             self._on_lost_choice(reason)
 

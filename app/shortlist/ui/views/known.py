@@ -12,6 +12,17 @@ if TYPE_CHECKING:
 PENDING: dict[str, Any] = {"state": "pending"}
 
 
+def is_choice(report: dict[str, Any]) -> bool:
+    """Whether it is a vote or an Applied mark that a page can show. Storage may hold anything."""
+    data = report["data"]
+    return (
+        report["kind"] in ("vote", "applied")
+        and isinstance(data, dict)
+        and isinstance(data.get("job"), str)
+        and data.get("choice") in ("yes", "maybe", "no", None)
+    )
+
+
 class Known:
     """Of two choices on a job the later stands, so no reply can undo a newer vote."""
 
@@ -45,10 +56,8 @@ class Known:
 
     def note(self, report: dict[str, Any]) -> None:
         kind, data = report["kind"], report["data"]
-        if kind == "vote":
-            self._choose(kind, data["job"], report["at"], data["choice"])
-        elif kind == "applied":
-            self._choose(kind, data["job"], report["at"], "yes" if data["applied"] else None)
+        value = data.get("choice") if kind == "vote" else "yes" if data.get("applied") else None
+        self._choose(kind, data["job"], report["at"], value)
 
     def retract(self, report: dict[str, Any]) -> None:
         """Stop showing a choice that will never be saved."""

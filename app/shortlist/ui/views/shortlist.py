@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from fewer.poller import with_ids
 from shortlist.ui.views import cards
 from shortlist.ui.views.html import Html, button, h
 from shortlist.ui.views.screen import Screen, job_url
@@ -31,8 +32,8 @@ class ShortlistScreen(Screen):
     def reads(self) -> dict[str, str]:
         reads = {"saved": "/api/shortlist"}
         for start in range(0, len(self.unsaved), IDS_A_READ):
-            ids = ",".join(self.unsaved[start : start + IDS_A_READ])
-            reads[f"unsaved {start}"] = "/api/jobs?ids=" + ids
+            ids = self.unsaved[start : start + IDS_A_READ]
+            reads[f"unsaved {start}"] = with_ids("/api/jobs", ids)
         return reads
 
     def take(self, replies: dict[str, Response]) -> None:
