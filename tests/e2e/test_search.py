@@ -101,7 +101,7 @@ def test_a_page_brought_back_from_the_history_shows_votes_made_since(visitor):
     visitor.go("Profile")
     visitor.until(lambda: visitor.me()["votes"])
     page.go_back()
-    page.goto(visitor.url + "/healthz")
+    page.goto("about:blank")
     page.go_back()
     expect(ready(page).locator(f"#yes-{job}")).to_have_attribute("aria-pressed", "true")
 

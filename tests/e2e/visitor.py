@@ -106,9 +106,10 @@ class Visitor:
         return wait_until(condition, seconds, self.pause)
 
     def check(self):
-        assert [e for e in self.errors if not any(text in e for text in self.tolerated)] == []
+        errors = [e for e in self.errors if not any(text in e for text in self.tolerated)]
+        assert not errors, errors
         hosts = {urlsplit(s.url).hostname for s in self.sent if s.url.startswith("http")}
-        assert hosts <= {"127.0.0.1"}
+        assert hosts <= {"127.0.0.1"}, hosts
 
     def _record(self, request):
         is_json = "json" in request.headers.get("content-type", "")
@@ -117,7 +118,7 @@ class Visitor:
 
     def _note(self, message):
         if message.type == "error":
-            self.errors.append(message.text)
+            self.errors.append(f"{message.text} ({message.location['url']})")
 
 
 def ready(page):
