@@ -28,10 +28,6 @@ def backlogged_scoring(chance: Random) -> list[float]:
     return _page_of_scores(chance.uniform(10, 90))
 
 
-def failed_scoring(chance: Random) -> list[float]:
-    return [math.inf] * SCORES_A_PAGE
-
-
 def _visit(chance: Random, mean: float, median_gap: float, sigma: float) -> list[float]:
     actions = 1 + round(chance.expovariate(1 / mean))
     return [chance.lognormvariate(math.log(median_gap), sigma) for _ in range(actions)]
