@@ -11,11 +11,12 @@ from pathlib import Path
 from starlette.routing import Router, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from shortlist.bundler.manifest import Runtime
 from shortlist.server.api.app import create_app
 from shortlist.server.api.guard import Guard
 from shortlist.server.commands.serving import open_site
 from shortlist.server.scoring.supervisor import Supervisor
-from shortlist.server.settings import Runtime, Settings
+from shortlist.server.settings import Settings
 from shortlist.server.site import Site
 from workbench.channel import Channel
 from workbench.errors import Reporter, describe, error_page

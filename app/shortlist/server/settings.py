@@ -1,9 +1,8 @@
 """What an operator can choose."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-Runtime = Literal["pyodide", "micropython"]
+from shortlist.bundler.manifest import Runtime
 
 
 @dataclass(frozen=True)

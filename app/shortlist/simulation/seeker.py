@@ -15,7 +15,7 @@ from fewer import Host, Request, Response
 from shortlist.simulation import workloads
 from shortlist.ui.client import Client
 from shortlist.ui.views.address import Address, link
-from shortlist.ui.views.carousel import CarouselScreen
+from shortlist.ui.views.carousel import DEAL_AT, CarouselScreen
 from shortlist.ui.views.job import JobScreen
 from shortlist.ui.views.known import Known
 from shortlist.ui.views.screen import Screen, job_url
@@ -27,7 +27,6 @@ Script = Generator[float | Wait, Any, Any]
 
 TRADES = ("nurse", "engineer", "analyst", "manager", "attorney", "accountant", "inspector", "")
 CHOICES = {"yes": 3, "maybe": 2, "no": 5}
-DEAL_AT = 10
 TRY_AGAIN_AFTER = 2.0
 MEAN_SECONDS_AWAY = 10
 

@@ -17,10 +17,10 @@ from shortlist.server.matching.requirements import requirements
 from shortlist.server.storage.database import Database
 from shortlist.server.visitors import history, profiles
 from shortlist.server.visitors.spreadsheet import shortlist_csv
+from shortlist.ui.views.carousel import MOST_EXCLUDED
+from shortlist.ui.views.search import PAGE
 
-PAGE = 20
 HIGHLIGHTS = 4
-MOST_EXCLUDED = 200
 
 router = APIRouter(tags=["lists"])
 

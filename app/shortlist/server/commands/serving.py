@@ -11,6 +11,7 @@ from typing import get_args
 
 import click
 
+from shortlist.bundler.manifest import Runtime
 from shortlist.server.api.app import create_app
 from shortlist.server.assets import Assets
 from shortlist.server.catalogue import jobs as catalogue
@@ -20,7 +21,7 @@ from shortlist.server.commands.options import data_option, open_database, start_
 from shortlist.server.listening import Server, listen
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.scoring.supervisor import Supervisor
-from shortlist.server.settings import Runtime, Settings
+from shortlist.server.settings import Settings
 from shortlist.server.site import Site
 
 

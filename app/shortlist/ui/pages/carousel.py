@@ -9,6 +9,7 @@ from shortlist.ui.pages.page import Page
 from shortlist.ui.pages.swipe import Swipe
 from shortlist.ui.stage import closest
 from shortlist.ui.views.cards import label
+from shortlist.ui.views.carousel import DEAL_AT
 
 if TYPE_CHECKING:
     from typing import Any
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 KEYS = {"arrowright": "yes", "y": "yes", "arrowleft": "no", "n": "no", "m": "maybe"}
 UNDO_KEYS = ("u", "z", "backspace")
-DEAL_AT = 10  # More are dealt when this many cards are left.
 DEAL_AGAIN_AFTER = 5
 
 

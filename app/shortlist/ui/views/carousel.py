@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from shortlist.ui.views.known import Card, Known
     from shortlist.ui.views.screen import Regions
 
+DEAL_AT = 10  # More are dealt when this many cards are left.
 UNDO_DEPTH = 50
 MOST_EXCLUDED = 200
 KEYS = [("←", "No"), ("M", "Maybe"), ("→", "Yes"), ("U", "Undo")]
