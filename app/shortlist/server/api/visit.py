@@ -26,6 +26,7 @@ COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
 class Visit:
     site: Site
     visitor: Visitor
+    has_cookie: bool  # The request came with a valid one. A crawler's never does.
     sets_cookie: bool
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
@@ -69,7 +70,12 @@ class Door:
         # Only a page or /api/me renews the cookie. If any reply did, a slow one could bring
         # back a visitor whom a recovery key had just replaced.
         renews = not scope["path"].startswith("/api/") or scope["path"] == "/api/me"
-        visit = scope["visit"] = Visit(self._site, visitor or newcomer, renews or not visitor)
+        visit = scope["visit"] = Visit(
+            self._site,
+            visitor or newcomer,
+            has_cookie=visitor is not None,
+            sets_cookie=renews or visitor is None,
+        )
 
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start" and visit.sets_cookie:
