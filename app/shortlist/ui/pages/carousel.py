@@ -63,6 +63,7 @@ class CarouselPage(Page):
     def changed(self, what: str) -> None:
         if what == "choices":
             self.screen.drop_voted()
+            self._fetch_undone()
             if len(self.screen.hand) <= DEAL_AT and not (self._dealing or self.screen.exhausted):
                 self._dealing = True
                 self._pause.ring_by(self.app.browser.clock.now())
@@ -96,6 +97,14 @@ class CarouselPage(Page):
             return
         event.preventDefault()
         self.app.draw()
+
+    def _fetch_undone(self) -> None:
+        """An undo from before this page opened has been saved, so its card can be dealt again."""
+        screen = self.screen
+        undone, screen.unsaved = screen.undone(), self.client.recall_queued_votes()
+        if any(job not in screen.unsaved for job in undone):
+            again = self._deal_again if screen.played else self.refresh
+            self.app.browser.clock.call_later(0, again)
 
     def _swiped(self, choice: str) -> None:
         self._vote(choice)

@@ -35,7 +35,8 @@ class CarouselScreen(Screen):
         self.exhausted = False
 
     def reads(self) -> dict[str, str]:
-        held = [job["id"] for job in self.hand] + self.unsaved[::-1]
+        voted = [job for job in self.unsaved[::-1] if self.known.vote(job)]
+        held = [job["id"] for job in self.hand] + voted
         url = link("/api/carousel", self.query + [("exclude", ",".join(held[:MOST_EXCLUDED]))])
         return {"cards": url}
 
@@ -51,6 +52,11 @@ class CarouselScreen(Screen):
                 self.hand.append(job)
         self.exhausted = not dealt
         self.drop_voted()
+
+    def undone(self) -> list[str]:
+        """Jobs that cannot be dealt until the server hears that their votes are undone."""
+        held = [job["id"] for job in self.hand]
+        return [job for job in self.unsaved if not self.known.vote(job) and job not in held]
 
     def drop_voted(self) -> None:
         """A vote can also come from another tab, or from reports that are still queued."""
@@ -80,7 +86,8 @@ class CarouselScreen(Screen):
                 f"From your search for “{text}”. " if text else "From your filters. ",
                 h("a", "Deal all jobs", href="/carousel"),
             )
-        undo = button("Undo", "undo", id="undo", aria_disabled=not self.played and "true")
+        last = self.played[-1]["id"] if self.played else None
+        undo = button("Undo", "undo", id="undo", value=last, aria_disabled=not last and "true")
         keys = [h("span", h("kbd", key), " ", meaning) for key, meaning in KEYS]
         return [
             ("deck-head", [h("div.bar", h("div", h("h1", "Carousel"), source), undo)]),
@@ -108,7 +115,7 @@ class CarouselScreen(Screen):
         return h("article.card", face, buttons, id="card", data_job_id=job_id)
 
     def _no_card(self) -> Any:
-        if self.exhausted:
+        if self.exhausted and not self.undone():
             return cards.empty(
                 "That is every job",
                 h("p", "There are none left to vote on here."),
