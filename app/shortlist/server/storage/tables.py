@@ -14,6 +14,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
 metadata = MetaData()
@@ -56,6 +57,10 @@ jobs = Table(
     # Without case or accents, which the two databases would fold differently.
     Column("employer_key", Text, nullable=False),
     Column("location_key", Text, nullable=False),
+    Column("hybrid", Boolean, nullable=False, server_default=false()),
+    Column("internal", Boolean, nullable=False, server_default=false()),
+    Column("hours", Double),
+    Column("level", Text, nullable=False, server_default=""),
     Index("ix_jobs_employer", "employer_key", "posted"),
     Index("ix_jobs_listed", "sample", "withdrawn"),
 )
