@@ -16,6 +16,6 @@ if __name__ == "__main__":
         os.execv(python, [str(python), *sys.argv])
     sys.path.insert(0, str(CHECKOUT / "app"))  # This checkout, whichever is installed.
 
-    from workbench.command import main
+    from devserver.command import main
 
     main()

@@ -12,7 +12,7 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from workbench.faults import Faults
+from devserver.faults import Faults
 
 HOSTS = ("127.0.0.1", "localhost")
 
@@ -29,29 +29,29 @@ class Channel:
     def tags(self) -> str:
         """The HTML that connects a page."""
         return (
-            '<link rel="stylesheet" href="/dev/static/workbench.css">'
+            '<link rel="stylesheet" href="/dev/static/devserver.css">'
             '<script defer src="/dev/static/live.js" '
             f'data-version="{self.version}" data-port="{self.port}"></script>'
         )
 
-    def switch(self, faults: Faults) -> None:
+    def set_faults(self, faults: Faults) -> None:
         self.faults = faults
-        self._tell(faults=faults.model_dump())
+        self._broadcast(faults=faults.model_dump())
 
     def report(self, traceback: str) -> None:
         self._errors.append((time.time(), traceback))
-        self._tell(errors=[traceback])
+        self._broadcast(errors=[traceback])
 
     def announce_restart(self) -> None:
         self._restarting = True
-        self._tell(restarting=True)
+        self._broadcast(restarting=True)
 
     def errors_since(self, moment: float) -> list[str]:
         return [traceback for at, traceback in self._errors if at >= moment]
 
-    def _tell(self, **news: Any) -> None:
+    def _broadcast(self, **message: Any) -> None:
         for page in self._pages:
-            page.put_nowait(news)
+            page.put_nowait(message)
 
     async def serve(self, socket: WebSocket) -> None:
         """`since` is when the page was asked for, so that it hears of errors in its own making."""
@@ -61,13 +61,13 @@ class Channel:
             return
         await socket.accept()
         page: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
-        greeting = {
+        state = {
             "version": self.version,
             "restarting": self._restarting,
             "faults": self.faults.model_dump(),
             "errors": self.errors_since(int(since) / 1000),
         }
-        page.put_nowait(greeting)
+        page.put_nowait(state)
         self._pages.add(page)
         forwarding = asyncio.create_task(_forward(page, socket))
         try:

@@ -11,6 +11,13 @@ from pathlib import Path
 from starlette.routing import Router, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from devserver.channel import Channel
+from devserver.errors import ErrorLogHandler, describe, error_page
+from devserver.network import NetworkFaults
+from devserver.pages import assets_with_tools
+from devserver.routes import create_routes
+from devserver.scores import FaultyHeldPolls, ScoreFaults
+from devserver.sources import CHECKOUT
 from shortlist.bundler.manifest import Runtime
 from shortlist.server.api.app import create_app
 from shortlist.server.api.guard import Guard
@@ -18,19 +25,12 @@ from shortlist.server.commands.serving import open_site
 from shortlist.server.scoring.supervisor import Supervisor
 from shortlist.server.settings import Settings
 from shortlist.server.site import Site
-from workbench.channel import Channel
-from workbench.errors import Reporter, describe, error_page
-from workbench.network import Network
-from workbench.pages import assets_with_tools
-from workbench.routes import create_routes
-from workbench.scores import Mask, MaskedRoom
-from workbench.sources import CHECKOUT
 
 # Where an exception in a request is logged, and one in a part of a batch or a first screen.
 LOGGERS = ("uvicorn.error", "fewer.asgi")
 
 
-def opened(data: Path, jobs: Path | None, runtime: Runtime) -> AbstractContextManager[Site]:
+def open_dev_site(data: Path, jobs: Path | None, runtime: Runtime) -> AbstractContextManager[Site]:
     return open_site(data, jobs, Settings(runtime))
 
 
@@ -39,29 +39,29 @@ def worker(data: Path, url: str) -> Supervisor:
     paths = [str(CHECKOUT / "app"), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
     os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(filter(None, paths)))
     arguments = [url, "--data", str(data), "--supervised"]
-    return Supervisor([sys.executable, "-m", "workbench.worker", *arguments])
+    return Supervisor([sys.executable, "-m", "devserver.worker", *arguments])
 
 
 @contextmanager
-def equipped(site: Site, channel: Channel) -> Iterator[ASGIApp]:
+def with_dev_tools(site: Site, channel: Channel) -> Iterator[ASGIApp]:
     site.waiting_room.close()
-    site.waiting_room = MaskedRoom(site.database, site.settings.held_polls, channel)
-    mask, reporter = Mask(channel), Reporter(channel.report)
+    site.waiting_room = FaultyHeldPolls(site.database, site.settings.held_polls, channel)
+    score_faults, reporter = ScoreFaults(channel), ErrorLogHandler(channel.report)
     for name in LOGGERS:
         logging.getLogger(name).addHandler(reporter)
     try:
-        with mask:
-            yield _create_app(site, channel, mask)
+        with score_faults:
+            yield _create_app(site, channel, score_faults)
     finally:
         for name in LOGGERS:
             logging.getLogger(name).removeHandler(reporter)
 
 
-def _create_app(site: Site, channel: Channel, mask: Mask) -> ASGIApp:
+def _create_app(site: Site, channel: Channel, score_faults: ScoreFaults) -> ASGIApp:
     assets = assets_with_tools(channel)
     product = create_app(site, assets)
-    network = Network(product, channel)
-    routes = create_routes(assets, channel, network, mask)
+    network = NetworkFaults(product, channel)
+    routes = create_routes(assets, channel, network, score_faults)
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"].startswith("/dev/"):
@@ -69,7 +69,7 @@ def _create_app(site: Site, channel: Channel, mask: Mask) -> ASGIApp:
         elif scope["path"].startswith("/api/"):
             await network(scope, receive, send)
         elif b"text/html" in dict(scope["headers"]).get(b"accept", b""):
-            mask.slow_again()
+            score_faults.restart_delays()
             await _page_or_error(product, channel, scope, receive, send)
         else:
             await product(scope, receive, send)

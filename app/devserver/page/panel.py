@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 
 import js
 
+from devserver.page import timeline, views
 from fewer import Request
 from fewer.host import Alarm
 from shortlist.ui import main
 from shortlist.ui.stage import element
-from workbench.page import timeline, views
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from devserver.page.recorder import Recorder
     from fewer import Response
     from fewer.browser import Browser
     from shortlist.ui.app import App
     from shortlist.ui.views.html import Html
-    from workbench.page.recorder import Recorder
 
 REDRAW_EVERY = 0.25
 SCORE_FAULTS = ("slow_scores", "backlog", "failing_scores")
@@ -72,7 +72,7 @@ class Panel:
     def _clicked(self, event: Any) -> None:
         control = event.target.id
         if control == "dev-fibonacci":
-            self._switch({"backlog": True, "held_polls_off": True}, _poll_afresh)
+            self._switch({"backlog": True, "held_polls_off": True}, _restart_polls)
             element("dev").scrollTop = 0  # To the chart.
         elif control == "dev-clear":
             self._switch({}, _read_again)
@@ -101,7 +101,7 @@ def _read_again(app: App) -> None:
     app.page.refresh()
 
 
-def _poll_afresh(app: App) -> None:
+def _restart_polls(app: App) -> None:
     if app.page.screen.jobs():
         _read_again(app)
     else:

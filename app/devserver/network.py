@@ -8,9 +8,9 @@ from typing import Any
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from devserver.channel import Channel
+from devserver.faults import Faults
 from fewer.asgi import Refusal
-from workbench.channel import Channel
-from workbench.faults import Faults
 
 # uvicorn's complaint about what `_lose_reply` does on purpose.
 logging.getLogger("uvicorn.error").addFilter(
@@ -18,7 +18,7 @@ logging.getLogger("uvicorn.error").addFilter(
 )
 
 
-class Network:
+class NetworkFaults:
     def __init__(self, app: ASGIApp, channel: Channel) -> None:
         self.seen: deque[dict[str, Any]] = deque(maxlen=1000)
         self._app = app

@@ -12,11 +12,11 @@ from zipfile import ZipFile
 
 from starlette.responses import HTMLResponse
 
+from devserver.channel import Channel
+from devserver.sources import CHECKOUT, HERE
 from shortlist.bundler.release import OUTPUT, build
 from shortlist.bundler.sources import read
 from shortlist.server.assets import Assets
-from workbench.channel import Channel
-from workbench.sources import CHECKOUT, HERE
 
 CONSOLE_HEADERS = {
     # PyScript starts a worker from one blob, and fetches its Python from another.
@@ -34,7 +34,7 @@ def assets_with_tools(channel: Channel) -> Assets:
     manifest = build(CHECKOUT)
     # Ahead of PyScript, which keeps hold of the `console.error` that it finds.
     template = manifest.template.replace("$head", channel.tags() + "$head")
-    template = template.replace("from shortlist.ui.main import", "from workbench.page.main import")
+    template = template.replace("from shortlist.ui.main import", "from devserver.page.main import")
     slots = {
         runtime: slots | {"config": _with_package(slots["config"], "page")}
         for runtime, slots in manifest.slots.items()
@@ -55,14 +55,14 @@ def console_page(assets: Assets) -> HTMLResponse:
         pyscript=slots["pyscript"],
         prompt_config=_with_package(slots["config"], "console"),
         worker_config=html.escape(json.dumps(worker), quote=False),
-        line=uuid4().hex,
+        channel=uuid4().hex,
     )
     return HTMLResponse(page, headers=CONSOLE_HEADERS)
 
 
 def console_archive() -> bytes:
     """What the worker can import besides the standard library."""
-    modules = read(CHECKOUT / "app", "fewer/*.py", "workbench/console/*.py")
+    modules = read(CHECKOUT / "app", "fewer/**/*.py", "devserver/console/*.py")
     modules |= read(Path(str(files("pyodide_http"))).parent, "pyodide_http/*.py")
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
@@ -72,9 +72,9 @@ def console_archive() -> bytes:
 
 
 def _with_package(config: str, package: str) -> str:
-    """A page's PyScript configuration, made to fetch one of the workbench's packages too."""
+    """A page's PyScript configuration, made to fetch one of the dev server's packages too."""
     settings = json.loads(html.unescape(config))
     for module in sorted((HERE / package).glob("*.py")):
         path = f"{package}/{module.name}"
-        settings["files"][f"/dev/python/{path}"] = f"./workbench/{path}"
+        settings["files"][f"/dev/python/{path}"] = f"./devserver/{path}"
     return html.escape(json.dumps(settings), quote=False)

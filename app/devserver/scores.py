@@ -12,17 +12,17 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from devserver.channel import Channel
 from shortlist.server.scoring import ledger
 from shortlist.server.scoring.ledger import Score, look_up
 from shortlist.server.scoring.waiting import Seat, WaitingRoom
 from shortlist.server.storage.database import Database
-from workbench.channel import Channel
 
 PENDING: Score = {"state": "pending"}
 FAILED: Score = {"state": "failed"}
 
 
-class Mask:
+class ScoreFaults:
     """Inside a `with` block, it stands in for `ledger.look_up`."""
 
     def __init__(self, channel: Channel) -> None:
@@ -35,7 +35,7 @@ class Mask:
     def __exit__(self, *error: object) -> None:
         ledger.look_up = look_up
 
-    def slow_again(self) -> None:
+    def restart_delays(self) -> None:
         """Let the scores that have served their time be slow once more."""
         since = time.monotonic() - self._channel.faults.slow_scores
         self._first_asked = {k: at for k, at in self._first_asked.copy().items() if at > since}
@@ -58,7 +58,7 @@ class Mask:
         return now >= asked + self._channel.faults.slow_scores
 
 
-class MaskedRoom(WaitingRoom):
+class FaultyHeldPolls(WaitingRoom):
     """Under a score fault a held poll watches the masked ledger, deaf to what workers announce."""
 
     def __init__(self, database: Database, capacity: int, channel: Channel) -> None:
@@ -68,9 +68,9 @@ class MaskedRoom(WaitingRoom):
 
     @contextmanager
     def seat(self, resume_key: str, ids: Collection[str]) -> Iterator[Seat | None]:
-        masked = self._channel.faults.touch_scores
-        with super().seat("nobody's" if masked else resume_key, ids) as seat:
-            watching = masked and seat and asyncio.create_task(self._watch(seat, resume_key, ids))
+        faulty = self._channel.faults.affects_scores
+        with super().seat("nobody's" if faulty else resume_key, ids) as seat:
+            watching = faulty and seat and asyncio.create_task(self._watch(seat, resume_key, ids))
             try:
                 yield seat
             finally:

@@ -12,10 +12,10 @@ from starlette.routing import Mount, Router, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from workbench.channel import HOSTS, Channel
-from workbench.sources import CHECKOUT, HERE
+from devserver.channel import HOSTS, Channel
+from devserver.sources import CHECKOUT, HERE
 
-MOST_FRAMES = 6  # The rest are in the log.
+MAX_FRAMES = 6  # The rest are in the log.
 PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -38,11 +38,11 @@ def describe(error: BaseException) -> str:
     traceback = TracebackException.from_exception(error)
     ours = tuple(str(CHECKOUT / "app" / package) for package in ("shortlist", "fewer"))
     if frames := [frame for frame in traceback.stack if frame.filename.startswith(ours)]:
-        traceback.stack = StackSummary.from_list(frames[-MOST_FRAMES:])
+        traceback.stack = StackSummary.from_list(frames[-MAX_FRAMES:])
     return "".join(traceback.format()).replace(f"{CHECKOUT}{os.sep}", "")
 
 
-class Reporter(logging.Handler):
+class ErrorLogHandler(logging.Handler):
     """Passes on each exception that is logged."""
 
     def __init__(self, report: Callable[[str], None]) -> None:
@@ -59,7 +59,7 @@ def error_page(channel: Channel, tracebacks: Iterable[str]) -> HTMLResponse:
     return HTMLResponse(PAGE.format(tags=channel.tags(), tracebacks=blocks), 500, HEADERS)
 
 
-def stand_in(channel: Channel, error: Exception) -> ASGIApp:
+def error_app(channel: Channel, error: Exception) -> ASGIApp:
     """For a site that cannot start: the error at every address, until a file changes."""
     routes = [
         WebSocketRoute("/dev/live", channel.serve),

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from fewer import Host, Request, Response
     from fewer.host import Cancel, OnReply
 
-MOST_KEPT = 200
+MAX_KEPT = 200
 
 
 class Exchange:
@@ -45,9 +45,9 @@ class Recorder:
         self._last_poll: Exchange | None = None
         self._count = 0
         host.transport = self._send
-        host.on("trace", self._hear)
+        host.on("trace", self._on_trace)
 
-    def _hear(self, what: str, facts: dict[str, Any]) -> None:
+    def _on_trace(self, what: str, facts: dict[str, Any]) -> None:
         if what in ("poll", "flush", "batch"):
             self._traces[what] = facts
         elif what == "polled" and self._last_poll:
@@ -88,5 +88,5 @@ class Recorder:
             if self._last_poll and exchange.poll["number"] > 1:
                 exchange.gap = exchange.at - self._last_poll.at
             self._last_poll = exchange
-        self.exchanges = self.exchanges[1 - MOST_KEPT :] + [exchange]
+        self.exchanges = self.exchanges[1 - MAX_KEPT :] + [exchange]
         return exchange

@@ -8,12 +8,12 @@ from shortlist.ui.views.html import Html, h
 from shortlist.ui.views.words import count
 
 if TYPE_CHECKING:
-    from workbench.page.recorder import Exchange
+    from devserver.page.recorder import Exchange
 
 ROWS = {"poll": ("Polls", 16), "flush": ("Flushes", 38), "read": ("Reads", 60)}
 LEFT, RIGHT, AXIS = 52, 368, 92
 SPANS = (15, 30, 60, 120)  # The chart widens through these seconds, and then scrolls.
-MOST_LISTED = 50
+MAX_LISTED = 50
 
 
 def chart(exchanges: list[Exchange], now: float) -> Html:
@@ -47,11 +47,11 @@ def chart(exchanges: list[Exchange], now: float) -> Html:
 def log(exchanges: list[Exchange]) -> Html:
     if not exchanges:
         return h("p.quiet", "This page has made no request yet.")
-    return h("ol", [_line(each) for each in reversed(exchanges[-MOST_LISTED:])])
+    return h("ol", [_line(each) for each in reversed(exchanges[-MAX_LISTED:])])
 
 
 def _line(exchange: Exchange) -> Html:
-    title, detail = _story(exchange)
+    title, detail = _describe(exchange)
     return h(
         "li." + exchange.kind + (".failed" if _failed(exchange) else ""),
         h("span.quiet", f"{exchange.at:.1f} s"),
@@ -63,7 +63,7 @@ def _line(exchange: Exchange) -> Html:
     )
 
 
-def _story(exchange: Exchange) -> tuple[str, str]:
+def _describe(exchange: Exchange) -> tuple[str, str]:
     poll, reads = exchange.poll, exchange.reads
     if poll:
         facts = [f"after {exchange.gap:.0f} s" if poll["number"] > 1 else "new ids"]

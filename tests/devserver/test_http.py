@@ -17,10 +17,10 @@ from click.testing import CliRunner
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from devserver.command import main
+from devserver.faults import Faults
+from devserver.page.views import SWITCHES
 from tests.servers import CHECKOUT, DEV_SERVE, Server, wait_until
-from workbench.command import main
-from workbench.faults import Faults
-from workbench.page.views import SWITCHES
 
 JOB = "sample-001"
 DEV_PATHS = ["/dev/faults", "/dev/requests", "/dev/console", "/dev/console.zip"]
@@ -199,7 +199,7 @@ def test_the_product_has_no_dev_route_and_its_pages_name_none(client):
         assert client.get(path).status_code == client.put(path, json={}).status_code == 404
     page = client.get("/").text
     assert "/dev/" not in page
-    assert "workbench" not in page
+    assert "devserver" not in page
 
 
 def test_a_taken_port_or_a_bad_flag_gets_one_clear_line(server, tmp_path):

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import js
 
+from devserver.page.recorder import Recorder
 from fewer.browser import Browser
 from fewer.text import from_json
 from shortlist.ui import main
 from shortlist.ui.stage import element
-from workbench.page.recorder import Recorder
 
 if TYPE_CHECKING:
     from typing import Any
 
-    from workbench.page.panel import Panel
+    from devserver.page.panel import Panel
 
 FRAME = (
     '<section id="dev" aria-label="Developer tools">'
@@ -51,7 +51,7 @@ class Toggle:
         self._show_faults()
 
     def _clicked(self, event: Any) -> None:
-        from workbench.page.panel import Panel  # Not compiled until it is asked for.
+        from devserver.page.panel import Panel  # Not compiled until it is asked for.
 
         self._panel = self._panel or Panel(self._browser, self._recorder)
         self._panel.toggle(faults())

@@ -17,19 +17,19 @@ MOST_BLOCKS = 2000
 
 
 class Prompt:
-    def __init__(self, line_name: str) -> None:
-        self._line = js.BroadcastChannel.new(line_name)
+    def __init__(self, channel_name: str) -> None:
+        self._channel = js.BroadcastChannel.new(channel_name)
         self._source = element("source")
         self._history: list[str] = []
         self._place = 0
         browser = Browser()
-        browser.listen(self._line, "message", self._heard)
-        browser.listen(self._source, "keydown", self._pressed)
+        browser.listen(self._channel, "message", self._on_message)
+        browser.listen(self._source, "keydown", self._on_key)
         browser.listen(element("run"), "click", self._run)
         browser.listen(element("restart"), "click", lambda event: js.location.reload())
-        self._line.postMessage("")  # In case the worker was ready first.
+        self._channel.postMessage("")  # In case the worker was ready first.
 
-    def _pressed(self, event: Any) -> None:
+    def _on_key(self, event: Any) -> None:
         source = self._source.value
         in_a_block = source.rstrip(" ").endswith(":") or source.split("\n")[-1].startswith(" ")
         if event.key == "Enter" and not (event.shiftKey or event.isComposing or in_a_block):
@@ -50,9 +50,9 @@ class Prompt:
             self._source.focus()
             self._show("typed", ">>> " + source.replace("\n", "\n... ") + "\n")
             self._set_state("Running…", busy=True)
-            self._line.postMessage(source)
+            self._channel.postMessage(source)
 
-    def _heard(self, event: Any) -> None:
+    def _on_message(self, event: Any) -> None:
         kind, text = decode(event.data)
         if kind == "ready":
             self._set_state("Ready", busy=False)

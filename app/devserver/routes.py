@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from fastapi import Body, FastAPI, Response
 from starlette.staticfiles import StaticFiles
 
+from devserver import pages
+from devserver.channel import Channel
+from devserver.faults import Faults
+from devserver.network import NetworkFaults
+from devserver.scores import ScoreFaults
+from devserver.sources import CHECKOUT, HERE
 from shortlist.server.api import problems
 from shortlist.server.assets import Assets
-from workbench import pages
-from workbench.channel import Channel
-from workbench.faults import Faults
-from workbench.network import Network
-from workbench.scores import Mask
-from workbench.sources import CHECKOUT, HERE
 
 FOLDERS = {
     "/dev/static": HERE / "static",
@@ -22,7 +22,9 @@ FOLDERS = {
 }
 
 
-def create_routes(assets: Assets, channel: Channel, network: Network, mask: Mask) -> FastAPI:
+def create_routes(
+    assets: Assets, channel: Channel, network: NetworkFaults, score_faults: ScoreFaults
+) -> FastAPI:
     routes = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=problems.HANDLERS)
     for path, folder in FOLDERS.items():
         routes.mount(path, StaticFiles(directory=folder))
@@ -34,8 +36,8 @@ def create_routes(assets: Assets, channel: Channel, network: Network, mask: Mask
     @routes.put("/dev/faults")
     async def switch_faults(faults: Faults) -> Faults:
         """Any that the body leaves out are switched off."""
-        channel.switch(faults)
-        mask.slow_again()
+        channel.set_faults(faults)
+        score_faults.restart_delays()
         return faults
 
     @routes.get("/dev/requests")

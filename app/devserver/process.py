@@ -12,16 +12,16 @@ from typing import NoReturn, Self
 from pydantic import BaseModel
 from starlette.types import ASGIApp
 
+from devserver import sources
+from devserver.channel import Channel
+from devserver.faults import Faults
 from shortlist.server.listening import Server
-from workbench import sources
-from workbench.channel import Channel
-from workbench.faults import Faults
 
-HANDOVER = "SHORTLIST_DEV_HANDOVER"
+STATE_VARIABLE = "SHORTLIST_DEV_RESTART"
 TICKS_A_LOOK = 4  # uvicorn ticks ten times a second.
 
 
-class Handover(BaseModel):
+class RestartState(BaseModel):
     """What a process leaves for the one that replaces it."""
 
     listener: int
@@ -30,12 +30,12 @@ class Handover(BaseModel):
 
     @classmethod
     def take(cls) -> Self | None:
-        text = os.environ.pop(HANDOVER, None)
+        text = os.environ.pop(STATE_VARIABLE, None)
         return cls.model_validate_json(text) if text else None
 
     def restart(self) -> NoReturn:
         os.set_inheritable(self.listener, True)
-        environment = os.environ | {HANDOVER: self.model_dump_json(exclude_defaults=True)}
+        environment = os.environ | {STATE_VARIABLE: self.model_dump_json(exclude_defaults=True)}
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], environment)
 
 

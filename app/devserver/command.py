@@ -9,11 +9,11 @@ from typing import Any, Literal
 import click
 from pydantic import ValidationError
 
+from devserver import errors, sources
+from devserver.channel import Channel
+from devserver.faults import Faults
+from devserver.process import RestartState, WatchingServer
 from shortlist.server.listening import listen
-from workbench import errors, sources
-from workbench.channel import Channel
-from workbench.faults import Faults
-from workbench.process import Handover, WatchingServer
 
 
 def _flag(fault: str) -> str:
@@ -60,21 +60,21 @@ def main(
     **flags: Any,
 ) -> None:
     """Serve Shortlist on 127.0.0.1, with live reload, a panel, a console and faults."""
-    handover = Handover.take()
-    faults = handover.faults if handover else _faults(flags)
-    jobs = None if handover and handover.imported else jobs
+    previous = RestartState.take()
+    faults = previous.faults if previous else _faults(flags)
+    jobs = None if previous and previous.imported else jobs
     if jobs and not jobs.exists():
         raise click.BadParameter(f"File '{jobs}' does not exist.", param_hint="'--jobs'")
-    listener = socket.socket(fileno=handover.listener) if handover else listen("127.0.0.1", port)
+    listener = socket.socket(fileno=previous.listener) if previous else listen("127.0.0.1", port)
     channel = Channel(sources.version(), listener.getsockname()[1], faults)
 
     with listener, ExitStack() as running:
         try:
-            from workbench import site
+            from devserver import site
 
-            opened = running.enter_context(site.opened(data, jobs, runtime))
+            opened = running.enter_context(site.open_dev_site(data, jobs, runtime))
             jobs = None
-            app = running.enter_context(site.equipped(opened, channel))
+            app = running.enter_context(site.with_dev_tools(opened, channel))
             running.enter_context(site.worker(data, f"http://127.0.0.1:{channel.port}"))
         except click.ClickException:
             raise
@@ -82,13 +82,15 @@ def main(
             if no_reload:
                 raise
             traceback.print_exception(error)
-            server = WatchingServer(errors.stand_in(channel, error), channel, watching=True)
+            server = WatchingServer(errors.error_app(channel, error), channel, watching=True)
         else:
             server = WatchingServer(app, channel, not no_reload, opened.waiting_room.empty)
         server.run_on(listener.dup())
         running.close()
         if not server.signalled:
-            Handover(listener=listener.fileno(), imported=not jobs, faults=channel.faults).restart()
+            RestartState(
+                listener=listener.fileno(), imported=not jobs, faults=channel.faults
+            ).restart()
 
 
 def _faults(flags: dict[str, Any]) -> Faults:

@@ -10,7 +10,7 @@
   }
 
   function showError(text) {
-    const place = [...text.matchAll(/File "(?:[^"]*\/)?((?:shortlist|fewer|workbench)\/[^"]+)", line (\d+)/g)].pop();
+    const place = [...text.matchAll(/File "(?:[^"]*\/)?((?:shortlist|fewer|devserver)\/[^"]+)", line (\d+)/g)].pop();
     const title = place ? `Python error in app/${place[1]}, line ${place[2]}` : "Python error";
     if (shown.has(title) || shown.size >= 5) return;
     shown.add(title);
@@ -45,12 +45,12 @@
     if (socket || location.port !== port) return; // A proxy in between may not pass a WebSocket.
     socket = new WebSocket(`ws://${location.host}/dev/live?since=${since}`);
     socket.onmessage = ({ data }) => {
-      const news = JSON.parse(data);
-      if (news.version && news.version !== version) return location.reload();
-      if ("restarting" in news) retries = news.restarting ? 3 : 0;
-      news.errors?.forEach(showError);
-      if (news.faults) {
-        window.devFaults = JSON.stringify(news.faults);
+      const message = JSON.parse(data);
+      if (message.version && message.version !== version) return location.reload();
+      if ("restarting" in message) retries = message.restarting ? 3 : 0;
+      message.errors?.forEach(showError);
+      if (message.faults) {
+        window.devFaults = JSON.stringify(message.faults);
         dispatchEvent(new Event("devfaults"));
       }
     };

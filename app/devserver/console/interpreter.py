@@ -24,23 +24,23 @@ FILE_NAME = "<console>"
 
 
 class Stream(io.TextIOBase):
-    def __init__(self, line: Any, kind: str) -> None:
-        self._line = line
+    def __init__(self, channel: Any, kind: str) -> None:
+        self._channel = channel
         self._kind = kind
 
     def write(self, text: str) -> int:
-        self._line.postMessage(json.dumps([self._kind, text]))
+        self._channel.postMessage(json.dumps([self._kind, text]))
         return len(text)
 
 
-def serve(line_name: str) -> None:
+def serve(channel_name: str) -> None:
     pyodide_http.patch_urllib()
-    line, site = js.BroadcastChannel.new(line_name), str(js.location.origin)
+    channel, site = js.BroadcastChannel.new(channel_name), str(js.location.origin)
     names = {"__name__": "__main__", "site": site, "api": Client(site), "urllib": urllib}
-    ready = Stream(line, "ready")
+    ready = Stream(channel, "ready")
 
     async def run(event: Any) -> None:
-        sys.stdout, sys.stderr = Stream(line, "output"), Stream(line, "error")
+        sys.stdout, sys.stderr = Stream(channel, "output"), Stream(channel, "error")
         try:
             value = await eval_code_async(event.data, names, filename=FILE_NAME)
             if value is not None:
@@ -50,7 +50,7 @@ def serve(line_name: str) -> None:
             sys.stderr.write(_describe(error))
         ready.write("")
 
-    line.onmessage = create_proxy(run)
+    channel.onmessage = create_proxy(run)
     ready.write("")
 
 

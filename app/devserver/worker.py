@@ -6,7 +6,7 @@ import sys
 import urllib.request
 from contextlib import suppress
 
-from workbench.errors import Reporter, describe
+from devserver.errors import ErrorLogHandler, describe
 
 
 def main(url: str, *options: str) -> None:
@@ -19,7 +19,7 @@ def main(url: str, *options: str) -> None:
         with suppress(OSError):  # The server is restarting, and the error is in the log as well.
             direct.open(request, timeout=2).close()
 
-    logging.getLogger("shortlist.server.scoring.worker").addHandler(Reporter(report))
+    logging.getLogger("shortlist.server.scoring.worker").addHandler(ErrorLogHandler(report))
     try:
         from shortlist.server.commands.working import worker_command
 

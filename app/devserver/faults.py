@@ -17,5 +17,5 @@ class Faults(BaseModel):
     held_polls_off: bool = Field(False, description="Answer each poll at once.")
 
     @property
-    def touch_scores(self) -> bool:
+    def affects_scores(self) -> bool:
         return bool(self.slow_scores or self.backlog or self.failing_scores)
