@@ -44,13 +44,14 @@ def test_a_double_tap_or_a_held_key_decides_one_card(visit, site):
 
 def test_a_double_click_removes_one_job_from_the_shortlist(visitor):
     page = visitor.open("/")
-    for row in range(3):
+    for row in range(6):
         visitor.vote("Yes", row)
     visitor.go("Shortlist")
-    expect(page.locator("[data-job-id]")).to_have_count(3)
+    expect(page.locator("[data-job-id]")).to_have_count(6)
     visitor.scores()
-    page.get_by_role("button", name="No", exact=True).first.dblclick()
-    assert sorted(saved_votes(visitor).values()) == ["no", "yes", "yes"]
+    page.set_viewport_size({"width": 1280, "height": 2000})
+    page.get_by_role("button", name="No", exact=True).nth(1).dblclick()
+    assert sorted(saved_votes(visitor).values()) == ["no"] + ["yes"] * 5
 
 
 @pytest.mark.parametrize("ride_along", [True, False])
