@@ -13,6 +13,7 @@ from shortlist.ui.pages.job import JobPage
 from shortlist.ui.pages.profile import ProfilePage
 from shortlist.ui.pages.search import SearchPage
 from shortlist.ui.pages.shortlist import ShortlistPage
+from shortlist.ui.presses import PressGuard
 from shortlist.ui.router import Router, is_plain_click
 from shortlist.ui.stage import Stage, attribute, closest
 from shortlist.ui.views import layout
@@ -56,6 +57,7 @@ class App:
         browser.listen(js.document, "change", self._picked)
         for name in PAGE_EVENTS:
             browser.listen(js.document, name, self._forward)
+        PressGuard(browser)
         browser.on("storage", self._heard)
         browser.on("resume", self._check_session)
 
