@@ -38,6 +38,7 @@ class Outline(NamedTuple):
         texts = posting.description, posting.qualifications, posting.preferred
         text_digest = _digest(*texts) if any(texts) else ""
         rest = [getattr(posting, name) for name in _SHORT_FIELDS]
+        rest += [(name, value) for name in _RARE_FIELDS if (value := getattr(posting, name))]
         return cls(
             posting.reference,
             posting.title,
@@ -49,10 +50,12 @@ class Outline(NamedTuple):
         )
 
 
+# These count only where they are set, so that a digest stored without them still matches.
+_RARE_FIELDS = ("hybrid", "hours", "level", "internal", "withdrawn")
 _SHORT_FIELDS = [
     field.name
     for field in fields(Posting)
-    if field.name not in {"description", "qualifications", "preferred"}
+    if field.name not in {"description", "qualifications", "preferred", *_RARE_FIELDS}
 ]
 
 

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-PayPeriod = Literal["hour", "day", "week", "month", "year"]
+PayPeriod = Literal["hour", "day", "week", "fortnight", "half-month", "month", "year"]
+
+FULL_TIME_HOURS = 40
+_PERIODS_PER_YEAR = {"week": 52, "fortnight": 26, "half-month": 24, "month": 12, "year": 1}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,8 +25,16 @@ class Posting:
     employer: str = ""
     location: str = ""
     remote: bool = False
+    """Wholly remote. A job is never both remote and hybrid."""
+    hybrid: bool = False
     category: str = ""
     employment_type: str = ""
+    hours: float | None = None
+    """In a week, where the posting gives one figure."""
+    level: str = ""
+    """Seniority, in the file's own words."""
+    internal: bool = False
+    """Only current employees may apply."""
     pay_min: float | None = None
     pay_max: float | None = None
     pay_period: PayPeriod | None = None
@@ -31,6 +42,8 @@ class Posting:
     """An ISO 4217 code, or empty where the file does not say."""
     posted: date | None = None
     closes: date | None = None
+    withdrawn: bool = False
+    """The job is no longer offered, whatever its closing date."""
     url: str = ""
     """Where to apply: http, https or empty."""
 
@@ -38,6 +51,20 @@ class Posting:
     qualifications: str = ""
     preferred: str = ""
     instructions: str = ""
+
+    def yearly(self, amount: float | None) -> float | None:
+        """What `amount` of this job's pay comes to in a year, if that is known.
+
+        An hourly or daily rate makes a year's pay only in a job that is plainly full-time.
+        """
+        if not amount or not self.pay_period:
+            return None
+        if self.pay_period in _PERIODS_PER_YEAR:
+            return amount * _PERIODS_PER_YEAR[self.pay_period]
+        hours = self.hours or FULL_TIME_HOURS
+        if self.employment_type != "Full-time" or hours < 30:
+            return None
+        return amount * 52 * (hours if self.pay_period == "hour" else 5)
 
 
 @dataclass(frozen=True, slots=True)
