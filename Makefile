@@ -24,7 +24,7 @@ test-browsers: setup .venv/.browsers
 	$(BIN)/pytest tests/browsers/journey.py
 
 test-postgres: setup
-	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/api
+	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/api tests/devserver
 
 test-cluster: setup
 	$(BIN)/pytest --capture=no tests/deployment/cluster.py
