@@ -100,6 +100,8 @@ visitors = Table(
     Column("resume", Text),
     Column("resume_key", Text, index=True),
     Column("retired", Boolean, nullable=False),
+    # Null until they replace their recovery key. See visitors/passes.py.
+    Column("key_version", Text),
 )
 
 # Every report ever applied. The key is what makes a second delivery harmless.
