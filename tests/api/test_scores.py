@@ -90,6 +90,34 @@ def test_without_a_model_scores_fail_and_can_be_retried(client, database, model,
     assert scores(client, A)[A]["state"] == "ready"
 
 
+def test_a_model_that_will_not_load_is_tried_once_for_a_page_of_scores(client, database):
+    tries = []
+
+    def load():
+        tries.append(1)
+        raise ModelUnavailable("The hub is down.")
+
+    scores(client, *JOBS[:20])
+    Worker(database, Scorer(database, load)).drain()
+    assert list(scores(client, *JOBS[:20]).values()) == [{"state": "failed"}] * 20
+    assert len(tries) == 1
+
+
+@pytest.mark.parametrize(("other_weights", "made_again"), [(False, 0), (True, 1)])
+def test_scores_and_vectors_are_kept_only_for_the_weights_that_made_them(
+    client, database, worker, model, monkeypatch, other_weights, made_again
+):
+    scores(client, A)
+    worker.drain()
+    if other_weights:
+        monkeypatch.setattr(model, "fingerprint", "other", raising=False)
+    restarted = Scorer(database, lambda: model)
+    embedded = calls_of(monkeypatch, restarted.prepare(), "embed_job")
+    assert (scores(client, A)[A] == PENDING) == other_weights
+    Worker(database, restarted).drain()
+    assert len(embedded) == made_again
+
+
 def test_a_dead_workers_scores_are_queued_again_and_its_late_word_ignored(client, site, worker):
     scores(client, A)
     site.queue.huey.flush()

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -6,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+from huggingface_hub import try_to_load_from_cache
 
 from shortlist.server.matching.model import (
     REPOSITORY,
@@ -23,12 +25,12 @@ def empty_hub():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.server.asked.append(self.path)
-            self.send_error(404)
+            self.send_error(self.server.status)
 
         do_HEAD = do_GET
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked = []
+        server.asked, server.status = [], 404
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -59,6 +61,25 @@ def test_a_failed_download_names_the_model_and_the_way_round(empty_hub, tmp_path
     assert f"{REPOSITORY} could not be downloaded" in result.stderr
     assert "SHORTLIST_MODEL" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_hub_that_is_down_is_asked_once(empty_hub, tmp_path):
+    empty_hub.status = 503
+    assert fetch(empty_hub, HF_HUB_CACHE=str(tmp_path), SHORTLIST_MODEL="").returncode == 1
+    assert len([path for path in empty_hub.asked if WEIGHTS in path]) == 1
+
+
+def test_the_fingerprint_follows_the_files_content(model, monkeypatch, tmp_path):
+    folder = os.environ.get("SHORTLIST_MODEL")
+    for name in (WEIGHTS, TOKENIZER):
+        Path(tmp_path, name).parent.mkdir(exist_ok=True)
+        source = Path(folder, name) if folder else try_to_load_from_cache(REPOSITORY, name)
+        shutil.copyfile(source, tmp_path / name)
+    monkeypatch.setenv("SHORTLIST_MODEL", str(tmp_path))
+    assert load_model().fingerprint == model.fingerprint
+    with (tmp_path / WEIGHTS).open("ab") as weights:
+        weights.write(b"\x32\x01x")  # ONNX's field for a description.
+    assert load_model().fingerprint != model.fingerprint
 
 
 def test_a_folder_without_the_model_says_what_it_lacks(monkeypatch, tmp_path):

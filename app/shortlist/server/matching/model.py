@@ -1,5 +1,6 @@
 """The sentence model. Run this module to fetch it ahead of the first score."""
 
+import hashlib
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
 DIMENSIONS = 384
 MAX_TOKENS = 96
+HUB_SECONDS = 5
 
 Vectors = NDArray[np.float32]
 
@@ -23,7 +25,10 @@ class ModelUnavailable(RuntimeError):
 
 
 class Model:
-    """Turns short texts into unit vectors, on one thread."""
+    """Turns short texts into unit vectors, on one thread.
+
+    Vectors can be compared only if they come from models with the same `fingerprint`.
+    """
 
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         # ONNX Runtime reports to its maker unless this is set before it is imported.
@@ -36,6 +41,7 @@ class Model:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
+        self.fingerprint = f"{_digest(weights)}-{_digest(tokenizer)}"
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row a text.
@@ -74,6 +80,11 @@ def load_model() -> Model:
         ) from error
 
 
+def _digest(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()[:16]
+
+
 def _from_folder(folder: Path, name: str) -> Path:
     if not (folder / name).is_file():
         raise ModelUnavailable(
@@ -85,12 +96,14 @@ def _from_folder(folder: Path, name: str) -> Path:
 
 def _from_cache(name: str) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # Read when the library is imported.
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name), str):
+    if isinstance(cached := hub.try_to_load_from_cache(REPOSITORY, name), str):
         return Path(cached)
     try:
-        return Path(hf_hub_download(REPOSITORY, name, token=False))
+        # A download keeps trying a hub that is down for half a minute or more. This asks once.
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, name), token=False, timeout=HUB_SECONDS)
+        return Path(hub.hf_hub_download(REPOSITORY, name, token=False))
     except Exception as error:  # The hub's errors, its HTTP client's and the disk's share no base.
         raise ModelUnavailable(
             f"The match model {REPOSITORY} could not be downloaded: {error} "

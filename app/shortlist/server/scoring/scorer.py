@@ -9,7 +9,6 @@ from sqlalchemy import delete, select
 from shortlist.server.catalogue import jobs
 from shortlist.server.matching.matcher import VERSION, EmbeddedResume, Matcher
 from shortlist.server.matching.model import Model, load_model
-from shortlist.server.postings.posting import Posting
 from shortlist.server.scoring.ledger import Score
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import facts, job_embeddings, scores
@@ -21,13 +20,16 @@ class Scorer:
         self._database = database
         self._load = load
         self._matcher: Matcher | None = None
+        self._method = ""  # The code and the weights that scores and vectors come from.
         self._resume = lru_cache(maxsize=64)(self._embed_resume)
 
     def prepare(self) -> Matcher:
         """Load the model, or raise `ModelUnavailable`."""
         if self._matcher is None:
-            self._matcher = Matcher(self._load())
+            model = self._load()
+            self._method = f"{VERSION} {model.fingerprint}"
             self._clear_outdated()
+            self._matcher = Matcher(model)
         return self._matcher
 
     def score(self, resume_key: str, job: str) -> Score:
@@ -38,12 +40,12 @@ class Scorer:
         """Scores that failed for want of a model, or came from another method, start again."""
         name = facts.c.name == "matcher"
         with self._database.write() as connection:
-            same = connection.scalar(select(facts.c.value).where(name)) == VERSION
+            same = connection.scalar(select(facts.c.value).where(name)) == self._method
             outdated = scores.c.state == "failed" if same else scores.c.state != "pending"
             connection.execute(delete(scores).where(outdated))
-            fact = upsert(connection, facts).values(name="matcher", value=VERSION)
+            fact = upsert(connection, facts).values(name="matcher", value=self._method)
             connection.execute(
-                fact.on_conflict_do_update(index_elements=["name"], set_={"value": VERSION})
+                fact.on_conflict_do_update(index_elements=["name"], set_={"value": self._method})
             )
 
     def _embed_resume(self, resume_key: str) -> EmbeddedResume:
@@ -58,7 +60,7 @@ class Scorer:
             posting = jobs.posting(connection, job)
             if posting is None:
                 raise Gone
-            digest = _digest(posting)
+            digest = hashlib.sha256(f"{self._method}{posting!r}".encode()).hexdigest()
             kept: bytes | None = connection.scalar(
                 select(job_embeddings.c.embedding).filter_by(job=job, digest=digest)
             )
@@ -74,7 +76,3 @@ class Scorer:
 
 class Gone(LookupError):
     """The résumé or the job was removed while its score waited."""
-
-
-def _digest(posting: Posting) -> str:
-    return hashlib.sha256(f"{VERSION}{posting!r}".encode()).hexdigest()

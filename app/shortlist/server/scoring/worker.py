@@ -46,11 +46,12 @@ class Worker:
             consumer.run()
 
     def drain(self) -> None:
-        """Compute scores until none is waiting."""
+        """Compute scores until none is waiting. A model that will not load is tried only once."""
+        ready = True
         while not self._stopping.is_set() and (held := ledger.lease(self._database, self._name)):
             self._held = held
             try:
-                ready = self._model_is_ready()
+                ready = ready and self._model_is_ready()
                 outcomes = {
                     job: self._score(held, job) if ready else FAILED for job in held.attempts
                 }
