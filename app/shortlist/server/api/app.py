@@ -3,6 +3,7 @@
 A request goes inwards through these layers. Each part of a batch, and each read of a first
 screen, starts again at the last three.
 
+    ErrorPages     a problem as a page, for a browser that navigated to it
     Guard          host, origin, size and nesting; security headers
     /static        the built runtime, which needs no visitor
     /ops, /metrics the operator's pages, which no visitor's call can reach
@@ -22,6 +23,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fewer.asgi import BatchEndpoint
 from shortlist.server.api import batch, jobs, pages, problems, profile, reports, scores, search
+from shortlist.server.api.error_pages import ErrorPages
 from shortlist.server.api.guard import Guard
 from shortlist.server.api.limits import BATCH_PARTS, BODY_BYTES
 from shortlist.server.api.throttle import Throttle, Toll
@@ -59,4 +61,4 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
         app = static if path.startswith("/static/") else operators if ops.serves(path) else visits
         await app(scope, receive, send)
 
-    return Guard(dispatch, site.settings.hosts, assets.content_security_policy)
+    return ErrorPages(Guard(dispatch, site.settings.hosts, assets.content_security_policy), assets)

@@ -4,9 +4,11 @@ The replies travel in the page too, so that Python takes over without asking aga
 """
 
 import json
+from typing import Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp
 
@@ -20,6 +22,18 @@ from shortlist.ui.views.known import Known
 from shortlist.ui.views.layout import first_screen
 from shortlist.ui.views.routes import screen_for
 
+# Searches are without number, and the other pages are each visitor's own. Jobs may be read.
+ROBOTS = """\
+User-agent: *
+Disallow: /*?
+Disallow: /api/
+Disallow: /carousel
+Disallow: /metrics
+Disallow: /ops
+Disallow: /profile
+Disallow: /shortlist
+"""
+
 
 def router(api: ASGIApp, assets: Assets) -> APIRouter:
     pages = APIRouter()
@@ -28,6 +42,10 @@ def router(api: ASGIApp, assets: Assets) -> APIRouter:
     async def healthy() -> JSONResponse:
         """The server listens only once its jobs are loaded."""
         return JSONResponse({"status": "ok"})
+
+    @pages.api_route("/robots.txt", methods=["GET", "HEAD"], include_in_schema=False)
+    async def robots() -> Response:
+        return PlainTextResponse(ROBOTS)
 
     async def page(request: Request, visit: Visiting) -> Response:
         async def read(url: str) -> fewer.Response:
@@ -41,13 +59,31 @@ def router(api: ASGIApp, assets: Assets) -> APIRouter:
         screen = screen_for(Address(f"{request.url.path}?{query}"), Known(session.body))
         replies = {name: await read(url) for name, url in screen.reads().items()}
         screen.take(replies)
-        if wanted := screen.unscored():
+        if request.method == "GET" and (wanted := screen.unscored()):
             await run_in_threadpool(scores.started, visit, wanted)
         boot = {name: [reply.status, reply.body] for name, reply in replies.items()}
         body = first_screen(screen, {"session": session.body, "replies": boot})
         html = assets.page(visit.site.settings.runtime, title=screen.title(), body=body)
         return HTMLResponse(html, screen.status(), {"Cache-Control": "private, no-cache"})
 
+    reading: dict[str, Any] = {"methods": ["GET", "HEAD"], "include_in_schema": False}
     for path in ("/", "/jobs/{job_id}", "/carousel", "/shortlist", "/profile"):
-        pages.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
+        pages.add_api_route(path, page, **reading)
+        if path != "/":
+            pages.add_api_route(path + "/", _without_slash, **reading)
+    for path in ("/search", "/search/", "/jobs", "/jobs/"):
+        pages.add_api_route(path, _to_search, **reading)
     return pages
+
+
+async def _without_slash(request: Request) -> Response:
+    return _redirect(request, quote(request.scope["path"].removesuffix("/")))
+
+
+async def _to_search(request: Request) -> Response:
+    return _redirect(request, "/")
+
+
+def _redirect(request: Request, path: str) -> Response:
+    query = request.scope["query_string"].decode(errors="replace")
+    return RedirectResponse(f"{path}?{query}" if query else path, 308)
