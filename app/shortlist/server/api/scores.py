@@ -62,14 +62,17 @@ def retry(visit: Visiting, ids: Ids) -> JSONResponse:
 def started(visit: Visit, ids: Sequence[str], detail: bool = False) -> dict[str, Score]:
     """The scores, once any new ones are queued. Those that the backlog has no room for are left
     out, and a later poll will start them."""
-    site = visit.site
+    site, visitor = visit.site, visit.visitor
     with site.database.read() as connection:
-        scores = ledger.look_up(connection, visit.visitor.resume_key, _sound(ids), detail=detail)
+        scores = ledger.look_up(connection, visitor.resume_key, _sound(ids), detail=detail)
         new = [job for job in ids if job not in scores]
         real = jobs.jobs_by_id(connection, new) if new else {}
+        pending = [job for job, score in scores.items() if score["state"] == "pending"]
+        shared = ledger.queued_by_others(connection, visitor, pending) if pending else ()
     scores |= {job: NO_SUCH_JOB for job in new if job not in real}
-    if real and (
-        queued := ledger.start(site.database, visit.visitor, [j for j in new if j in real])
+    wanted = [job for job in ids if job in real or job in shared]
+    if wanted and (
+        queued := ledger.start(site.database, visitor, wanted, has_cookie=visit.has_cookie)
     ):
         site.queue.call_worker()
         scores |= dict.fromkeys(queued, PENDING)

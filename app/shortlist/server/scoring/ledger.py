@@ -4,7 +4,13 @@ A row is made once, as `pending`. A worker leases it, and settles it as `ready` 
 the worker dies its lease runs out, and the row can be leased again.
 
 Rows are served by `turn`. A visitor's new rows take turns after their own others, starting from
-the turn now being served, so visitors alternate however much any one has asked for.
+the turn now being served, so visitors alternate however much any one has asked for. A row that two
+visitors want, as they can with the sample résumé, has the earlier of their turns.
+
+A request without a cookie may be a person's first, whose scores should start at once, or one of a
+crawler's thousands. Its rows have no asker. They take turns like any others until the next such
+request, which defers them behind everyone's, newest first; only so many are kept there. A person's
+page polls with its new cookie, and so claims its rows wherever they are. A crawler never does.
 """
 
 import time
@@ -12,7 +18,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Update, bindparam, delete, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Update,
+    bindparam,
+    delete,
+    func,
+    select,
+    update,
+)
 
 from shortlist.server.ops.figures import add_waits
 from shortlist.server.storage.announcements import announce
@@ -23,6 +39,9 @@ from shortlist.server.visitors.profiles import Visitor
 
 BACKLOG = 20_000
 VISITOR_BACKLOG = 200
+MOST_DEFERRED = 200
+# Deferred rows' turns lie above this, where no other turn ever reaches.
+DEFERRED = 1e12
 LEASE_SECONDS = 10
 JOBS_A_LEASE = 4
 # A score that has outlived this many workers may be what kills them.
@@ -38,9 +57,13 @@ _ASKED_FOR = (scores.c.resume_key == bindparam("key")) & scores.c.job.in_(
 _BRIEF = select(scores.c.job, scores.c.state, scores.c.score).where(_ASKED_FOR)
 _DETAILED = _BRIEF.add_columns(scores.c.breakdown)
 _THEIRS = scores.c.asker == bindparam("visitor")
+_SHARED = scores.c.resume_key == profiles.SAMPLE_KEY
+_UNCLAIMED = scores.c.asker.is_(None)
+_IS_DEFERRED = scores.c.turn > DEFERRED
+_OTHERS = select(scores.c.job).where(_ASKED_FOR, _FREE, _UNCLAIMED | ~_THEIRS)
 _QUEUE = select(
     func.count(),
-    func.min(scores.c.turn),
+    func.min(scores.c.turn).filter(~_IS_DEFERRED),
     func.count().filter(_THEIRS),
     func.max(scores.c.turn).filter(_THEIRS),
 ).where(_PENDING)
@@ -72,8 +95,17 @@ def all_for(connection: Connection, resume_key: str) -> dict[str, Score]:
     return {r.job: {"score": r.score, "breakdown": r.breakdown} for r in connection.execute(ready)}
 
 
-def start(database: Database, visitor: Visitor, ids: Sequence[str]) -> list[str]:
-    """Make pending rows for as many of these jobs as the backlog has room for; return those."""
+def queued_by_others(connection: Connection, visitor: Visitor, ids: Collection[str]) -> set[str]:
+    """Those of these jobs whose scores wait in a turn that is not this visitor's."""
+    asked = {"key": visitor.resume_key, "ids": list(ids), "visitor": visitor.id}
+    return set(connection.scalars(_OTHERS, asked | {"now": time.time()}))
+
+
+def start(
+    database: Database, visitor: Visitor, ids: Sequence[str], *, has_cookie: bool = True
+) -> list[str]:
+    """Give turns to as many of these jobs as the backlog has room for; return those."""
+    asker = visitor.id if has_cookie else None
     with database.write() as connection:
         if profiles.lock(connection, visitor.id) != visitor:
             return []  # Their résumé has just changed, or gone.
@@ -81,15 +113,44 @@ def start(database: Database, visitor: Visitor, ids: Sequence[str]) -> list[str]
             _QUEUE, {"visitor": visitor.id}
         ).one()
         admitted = list(ids[: max(0, min(BACKLOG - total, VISITOR_BACKLOG - theirs))])
+        if not admitted:
+            return []
         first_turn = (their_last or serving or 0) + 1
-        row = {"resume_key": visitor.resume_key, "state": "pending", "asker": visitor.id}
+        row = {"resume_key": visitor.resume_key, "state": "pending", "asker": asker}
         rest = {"asked": time.time(), "lease": 0, "attempts": 0}
         turns = {job: first_turn + n for n, job in enumerate(admitted)}
         # Inserted in one order by everyone, or two sharers of the sample résumé could deadlock.
         rows = [row | rest | {"job": job, "turn": turns[job]} for job in sorted(turns)]
-        if rows:
-            connection.execute(upsert(connection, scores).on_conflict_do_nothing(), rows)
+        connection.execute(upsert(connection, scores).on_conflict_do_nothing(), rows)
+        if not visitor.has_resume:
+            _claim(connection, asker, turns)
+        if not has_cookie:
+            _defer_unclaimed(connection, but=admitted)
         return admitted
+
+
+def _claim(connection: Connection, asker: str | None, turns: Mapping[str, float]) -> None:
+    """Bring forward the rows that were there already, and give an asker to those without."""
+    for row in connection.execute(_shared(scores.c.job.in_(turns))).all():
+        claimed = {"asker": row.asker or asker, "turn": min(row.turn, turns[row.job])}
+        if claimed != {"asker": row.asker, "turn": row.turn}:
+            connection.execute(update(scores).where(_SHARED).filter_by(job=row.job).values(claimed))
+
+
+def _defer_unclaimed(connection: Connection, but: Collection[str]) -> None:
+    def among(rows: Select[*tuple[Any, ...]]) -> ColumnElement[bool]:
+        return _SHARED & scores.c.job.in_(connection.scalars(rows).all())
+
+    earlier = _shared(_UNCLAIMED, ~_IS_DEFERRED, scores.c.job.not_in(but))
+    connection.execute(update(scores).where(among(earlier)).values(turn=2 * DEFERRED - time.time()))
+    surplus = _shared(_UNCLAIMED, _IS_DEFERRED).order_by(scores.c.turn).offset(MOST_DEFERRED)
+    connection.execute(delete(scores).where(among(surplus)))
+
+
+def _shared(*conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    """The sample résumé's waiting rows, locked. To wait for one in use could deadlock."""
+    rows = select(scores.c.job, scores.c.asker, scores.c.turn).where(_SHARED, _FREE, *conditions)
+    return rows.with_for_update(skip_locked=True).params(now=time.time())
 
 
 def forget_failures(database: Database, resume_key: str, ids: Collection[str]) -> None:
