@@ -194,6 +194,14 @@ experiments = Table(
     Column("sums", JSON(none_as_null=True)),
 )
 
+# Operators' cookies that were signed out, until they would have ended anyway.
+sign_outs = Table(
+    "sign_outs",
+    metadata,
+    Column("session", Text, primary_key=True),
+    Column("until", Double, nullable=False),
+)
+
 # What each visitor has done in a running experiment.
 participants = Table(
     "participants",
