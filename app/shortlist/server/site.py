@@ -12,6 +12,7 @@ class Site:
     def __init__(self, database: Database, settings: Settings) -> None:
         self.database = database
         self.settings = settings
+        database.erase_deleted()  # In case the last run ended before it could.
         self.passes = Passes(database)
         self.queue = ScoreQueue(database)
         self.waiting_room = WaitingRoom(database, settings.held_polls)

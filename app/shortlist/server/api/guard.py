@@ -12,7 +12,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fewer.asgi import Refusal, read_body
 from shortlist.server.api.limits import BODY_BYTES, NESTING, UPLOAD_BYTES, UPLOAD_PATH
-from shortlist.server.api.problems import UNAVAILABLE, unavailable
+from shortlist.server.api.problems import unavailable
+from shortlist.server.storage.failures import UNAVAILABLE
 
 HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+?)\.?)(?::\d+)?")
 

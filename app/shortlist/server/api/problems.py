@@ -7,15 +7,12 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
-from sqlalchemy.exc import InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
 from fewer.asgi import Refusal
-
-UNAVAILABLE = (InterfaceError, OperationalError, PoolTimeout)
+from shortlist.server.storage.failures import UNAVAILABLE
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +25,10 @@ class Problem(BaseModel):
 
 
 def unavailable(error: Exception) -> Refusal:
-    log.warning("The database is unavailable: %s", getattr(error, "orig", error))
-    return Refusal(503, "The database is busy or out of reach. Try again.", {"Retry-After": "2"})
+    log.warning("The database is unavailable: %s", error)
+    return Refusal(
+        503, "The database is busy, full or out of reach. Try again.", {"Retry-After": "2"}
+    )
 
 
 async def _answer(request: Request, error: Exception) -> Response:

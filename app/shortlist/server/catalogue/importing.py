@@ -17,6 +17,7 @@ from shortlist.server.catalogue.jobs import start_edition
 from shortlist.server.catalogue.terms import fold, posting_terms
 from shortlist.server.postings.posting import Posting, Skipped
 from shortlist.server.storage.database import Database, upsert
+from shortlist.server.storage.failures import UNAVAILABLE, StorageError, cause
 from shortlist.server.storage.tables import job_texts, jobs, scores
 
 JOBS_A_TRANSACTION = 250
@@ -34,6 +35,8 @@ class Outcome:
     unchanged: int = 0
     repeated: int = 0
     closed: int = 0
+    saved: int = 0
+    """How many of the added and updated jobs have been committed."""
     skipped: list[Skipped] = field(default_factory=list)
 
 
@@ -68,7 +71,7 @@ def import_postings(
     outlines: list[Outline] = []
     repeats = Repeats()
     # In the data folder, since /tmp is often memory.
-    with tempfile.TemporaryFile(dir=database.folder) as spool:
+    with _saying_how_far(outcome, outlines), tempfile.TemporaryFile(dir=database.folder) as spool:
         for row in rows:
             if isinstance(row, Skipped):
                 outcome.skipped.append(row)
@@ -88,6 +91,7 @@ def import_postings(
             ids = _complete(recognise(outlines, kin), outlines, taken=set(stored))
             for batch in _batches(zip(ids, postings, outlines, strict=True)):
                 _write(database, list(_changes(batch, stored, outcome)), sample)
+                outcome.saved = outcome.added + outcome.updated
                 if progress:
                     progress(outcome.added + outcome.updated + outcome.unchanged)
 
@@ -104,6 +108,22 @@ def import_postings(
             with database.write() as connection:
                 index.settle(connection)
     return outcome
+
+
+@contextmanager
+def _saying_how_far(outcome: Outcome, outlines: list[Outline]) -> Iterator[None]:
+    """Jobs are committed in batches, so a full disk or an outage can leave some of them saved."""
+    try:
+        yield
+    except (*UNAVAILABLE, OSError) as error:
+        state = (
+            f"{outcome.saved:,} of {len(outlines):,} jobs were saved before that"
+            if outcome.saved
+            else "No job was added or updated"
+        )
+        raise StorageError(
+            f"The import stopped: {cause(error)}. {state}. Run it again to finish."
+        ) from error
 
 
 @contextmanager

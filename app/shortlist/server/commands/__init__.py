@@ -2,6 +2,7 @@
 
 import click
 
+from shortlist.server.commands.backups import backup_command, restore_command
 from shortlist.server.commands.importing import import_command
 from shortlist.server.commands.moving import move_command
 from shortlist.server.commands.serving import serve_command
@@ -9,7 +10,17 @@ from shortlist.server.commands.token import token_command
 from shortlist.server.commands.working import worker_command
 
 
-@click.group(commands=[serve_command, import_command, worker_command, move_command, token_command])
+@click.group(
+    commands=[
+        serve_command,
+        import_command,
+        worker_command,
+        backup_command,
+        restore_command,
+        move_command,
+        token_command,
+    ]
+)
 @click.version_option(package_name="shortlist")
 def main() -> None:
     """A job search that you host yourself. Start with `shortlist serve`.

@@ -1,7 +1,6 @@
 """`shortlist import`."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from pathlib import Path
 
 import click
@@ -74,7 +73,7 @@ def import_command(
         decimal_mark=decimal,
         on_unread=unread.extend,
     )
-    with closing(open_database(data)) as database:
+    with open_database(data) as database:
         _load(database, file, rows, replace=replace)
     if unread:
         names = ", ".join(repr(name[:40]) for name in unread[:12]) + (

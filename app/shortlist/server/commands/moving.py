@@ -1,16 +1,22 @@
 """`shortlist move`: from one machine's SQLite file to a PostgreSQL database that many can share."""
 
-import os
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
-from sqlalchemy.exc import DBAPIError
 
 from shortlist.server.catalogue import index
-from shortlist.server.commands.options import data_option, open_database
-from shortlist.server.storage.copying import NotEmpty, copy_database
-from shortlist.server.storage.database import Database, NewerDatabase
+from shortlist.server.commands.options import (
+    data_option,
+    explained,
+    open_database,
+    postgres_url,
+    require_database,
+)
+from shortlist.server.storage.backups import snapshot
+from shortlist.server.storage.copying import copy_database
+from shortlist.server.storage.database import Database
 
 
 @click.command("move")
@@ -21,23 +27,22 @@ def move_command(data: Path) -> None:
     SHORTLIST_DATABASE_URL must name an empty database. Stop the server first: what it saves
     after the copy stays behind. The data folder is left as it was.
     """
-    if not os.environ.get("SHORTLIST_DATABASE_URL"):
+    if not postgres_url():
         raise click.ClickException(
             "Set SHORTLIST_DATABASE_URL to the database to move to,"
             " such as postgresql://user:password@host/shortlist."
         )
-    if not (data / "shortlist.db").is_file():
-        raise click.ClickException(f"{data} holds no database. Name the data folder with --data.")
-    try:
-        with closing(Database(data)) as source, closing(open_database(data)) as target:
+    require_database(data)
+    with open_database(data) as target:
+        with (
+            explained("The move failed", "Nothing was moved."),
+            TemporaryDirectory(prefix=".move-", dir=data) as scratch,
+            # A copy is migrated, so that the release which made the folder can still open it.
+            closing(Database(snapshot(data, Path(scratch)).parent)) as source,
+        ):
             copied = copy_database(source, target)
-            with target.write() as connection:
-                index.settle(connection)
-    except (NotEmpty, NewerDatabase) as error:
-        raise click.ClickException(f"{error} Nothing was moved.") from error
-    except DBAPIError as error:
-        cause = str(error.orig).partition("\n")[0]
-        raise click.ClickException(f"The move failed: {cause}") from error
+        with target.write() as connection:
+            index.settle(connection)
     click.echo(
         f"Moved to PostgreSQL: {copied['jobs']:,} jobs, {copied['visitors']:,} visitors"
         f" and {copied['reports']:,} reports."

@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager, nullcontext
 from ipaddress import ip_network
 from pathlib import Path
 from shlex import quote
-from typing import get_args
 
 import click
 
@@ -17,28 +16,20 @@ from shortlist.server.assets import Assets
 from shortlist.server.catalogue import jobs as catalogue
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.commands.importing import load_file
-from shortlist.server.commands.options import data_option, open_database, start_logging
+from shortlist.server.commands.logs import start_logging
+from shortlist.server.commands.options import data_option, open_database
 from shortlist.server.listening import Server, listen
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.scoring.supervisor import Supervisor
+from shortlist.server.serve_options import jobs_option, port_option, runtime_option
 from shortlist.server.settings import Settings
 from shortlist.server.site import Site
 
 
 @click.command("serve")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option(
-    "--jobs",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Import this file of postings first. Without it, a new site gets samples.",
-)
-@click.option(
-    "--runtime",
-    type=click.Choice(get_args(Runtime)),
-    default="pyodide",
-    show_default=True,
-    help="The Python that pages run on. MicroPython starts sooner.",
-)
+@port_option
+@jobs_option
+@runtime_option
 @data_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -89,7 +80,7 @@ def serve_command(
 @contextmanager
 def open_site(data: Path, jobs: Path | None, settings: Settings) -> Iterator[Site]:
     start_logging()
-    with closing(open_database(data)) as database:
+    with open_database(data) as database:
         with database.read() as connection:
             new = not catalogue.edition(connection)
         if jobs:

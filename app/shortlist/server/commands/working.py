@@ -1,11 +1,11 @@
 """`shortlist worker`."""
 
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from shortlist.server.commands.options import data_option, open_database, start_logging
+from shortlist.server.commands.logs import start_logging
+from shortlist.server.commands.options import data_option, open_database
 from shortlist.server.scoring.supervisor import stop_with_supervisor
 
 
@@ -21,5 +21,5 @@ def worker_command(data: Path, supervised: bool) -> None:
     start_logging()
     if supervised:
         stop_with_supervisor()
-    with closing(open_database(data)) as database:
+    with open_database(data) as database:
         Worker(database, Scorer(database)).run()

@@ -36,6 +36,12 @@ def announce(connection: Connection, message: str) -> None:
     connection.execute(delete(announcements).where(announcements.c.number <= number - KEPT))
 
 
+def retract(connection: Connection, subject: str) -> None:
+    """Delete the stored messages that start with `subject`."""
+    about = announcements.c.message.startswith(subject, autoescape=True)
+    connection.execute(delete(announcements).where(about))
+
+
 class Listener:
     """Calls `on_message` from a thread of its own, at least while `wanted` is set."""
 

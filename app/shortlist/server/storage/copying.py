@@ -3,20 +3,20 @@
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from shortlist.server.storage.database import Database
+from shortlist.server.storage.failures import StorageError
 from shortlist.server.storage.tables import facts, metadata
 
 ROWS_AT_ONCE = 500
 
 
-class NotEmpty(RuntimeError):
+class NotEmpty(StorageError):
     """The target already holds data."""
 
 
 def copy_database(source: Database, target: Database) -> dict[str, int]:
-    """Copy every table, or nothing, and say how many rows each had."""
+    """Copy every table, or nothing, and say how many rows each had. `source` must be idle."""
     tables = metadata.sorted_tables
-    # The source's write lock keeps it still, so that its tables agree with one another.
-    with source.write() as reading, target.write() as writing:
+    with source.read() as reading, target.write() as writing:
         names = map(writing.dialect.identifier_preparer.format_table, tables)
         writing.exec_driver_sql(f"LOCK TABLE {', '.join(names)} IN EXCLUSIVE MODE")
         for table in tables:

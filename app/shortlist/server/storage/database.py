@@ -1,7 +1,6 @@
 """Opening the database, on SQLite or PostgreSQL, and the two ways to use it."""
 
 import secrets
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,16 +9,19 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from filelock import FileLock
-from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import URL, Connection, Table, create_engine, event, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 
+from shortlist.server.storage.addresses import libpq_url
+from shortlist.server.storage.failures import StorageError
+from shortlist.server.storage.files import DatabaseFiles, configure
 from shortlist.server.storage.tables import facts
 
 MIGRATION_LOCK = 0x5107_7115
 
 
-class NewerDatabase(RuntimeError):
+class NewerDatabase(StorageError):
     """The database was last migrated by a later release."""
 
 
@@ -29,42 +31,39 @@ class Database:
     def __init__(self, folder: Path, url: str | None = None) -> None:
         self.folder = folder
         self.postgres_url = url
+        self.libpq_url = libpq_url(url) if url else ""
+        """For the connections to PostgreSQL that SQLAlchemy does not make."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if url:
-            address = make_url(url).set(drivername="postgresql+psycopg")
-        else:
-            file = folder / "shortlist.db"
-            file.touch(mode=0o600)
-            address = URL.create("sqlite", database=str(file))
-        # Reads need no transaction, and write() opens its own.
+        self._files = None if url else DatabaseFiles(folder)
+        file = str(self._files.path) if self._files else None
         self.engine = create_engine(
-            address, isolation_level="AUTOCOMMIT", pool_size=10, max_overflow=10
+            URL.create("sqlite" if file else "postgresql+psycopg", database=file),
+            connect_args=conninfo_to_dict(self.libpq_url),
+            isolation_level="AUTOCOMMIT",  # Reads need no transaction, and write() opens its own.
+            pool_size=10,
+            max_overflow=10,
+            pool_pre_ping=bool(url),  # A restart of PostgreSQL ends every pooled connection.
+            hide_parameters=True,  # They may be résumés, which must not reach a log.
         )
+        if self._files:
+            event.listen(self.engine, "connect", configure)
         try:
-            if not url:
-                event.listen(self.engine, "connect", _prepare_sqlite)
-                # The file remembers its mode. Of two that set it at once, one would fail, not wait.
-                with FileLock(folder / "start.lock", mode=0o600), self.read() as connection:
-                    connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
             self._migrate()
             self.name = self.fact("name", lambda: secrets.token_hex(4))
         except BaseException:
             self.close()
             raise
 
-    @property
-    def libpq_url(self) -> str:
-        """PostgreSQL's address, for connections that SQLAlchemy does not make."""
-        return self.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
-
     def read(self) -> Connection:
         """A connection for a `with` block, in which each statement sees the latest commit."""
+        if self._files:
+            self._files.check()
         return self.engine.connect()
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, on disk by the time that the block ends."""
-        with self.engine.connect() as connection:
+        with self.read() as connection:
             # IMMEDIATE waits for the write lock; upgrading a read lock would fail instead.
             connection.exec_driver_sql("BEGIN" if self.postgres_url else "BEGIN IMMEDIATE")
             try:
@@ -73,6 +72,18 @@ class Database:
                 connection.rollback()
                 raise
             connection.commit()
+        if self._files:
+            self._files.check()
+
+    def check(self) -> None:
+        """Raise one of `failures.UNAVAILABLE` unless the database can be read."""
+        with self.read() as connection:
+            connection.execute(select(facts.c.name).limit(1)).all()
+
+    def erase_deleted(self) -> None:
+        """SQLite's log keeps what has been deleted. Empty it, without making writers wait."""
+        if self._files:
+            self._files.empty_log()
 
     def fact(self, name: str, first_value: Callable[[], str]) -> str:
         """A value that the first process to ask makes up, and all then share."""
@@ -84,21 +95,26 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        if self._files:
+            self._files.close()
 
     def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", f"{__package__}:migrations")
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+        config = _migrations()
         with self.write() as connection:
             if self.postgres_url:
                 connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            current = MigrationContext.configure(connection).get_current_revision()
-            if current and current not in known:
-                raise NewerDatabase(
-                    f"The database (format {current}) is from a newer release. Upgrade Shortlist."
-                )
+            check_revision(MigrationContext.configure(connection).get_current_revision())
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+
+
+def check_revision(revision: str | None) -> None:
+    """Refuse a database that has had a migration which this release lacks."""
+    scripts = ScriptDirectory.from_config(_migrations()).walk_revisions()
+    if revision and revision not in {script.revision for script in scripts}:
+        raise NewerDatabase(
+            f"The database (format {revision}) is from a newer release. Upgrade Shortlist."
+        )
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
@@ -106,12 +122,7 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.executescript(
-        """
-        PRAGMA busy_timeout = 15000;
-        PRAGMA synchronous = FULL;
-        PRAGMA foreign_keys = ON;
-        PRAGMA secure_delete = ON;
-        """
-    )
+def _migrations() -> Config:
+    config = Config()
+    config.set_main_option("script_location", f"{__package__}:migrations")
+    return config
