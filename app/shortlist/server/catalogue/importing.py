@@ -35,7 +35,7 @@ class Outcome:
     unchanged: int = 0
     repeated: int = 0
     closed: int = 0
-    saved: int = 0
+    saved: int = field(default=0, compare=False)
     """How many of the added and updated jobs have been committed."""
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -169,7 +169,7 @@ def _changes(
         if old is None:
             outcome.added += 1
             yield _Change(id, posting, new, rescore=False)
-        elif old.outline.digest != new.digest or old.withdrawn:
+        elif old.outline.digest != new.digest or old.withdrawn != posting.withdrawn:
             outcome.updated += 1
             rescore = (old.outline.title, old.outline.text_digest) != (new.title, new.text_digest)
             yield _Change(id, posting, new, rescore)
@@ -208,12 +208,10 @@ def _withdraw(database: Database, gone: Iterable[_Stored]) -> None:
 
 def _job_row(change: _Change, sample: bool) -> dict[str, Any]:
     posting = change.posting
-    periods = PERIODS_A_YEAR.get(posting.pay_period or "")
     return _values(posting, jobs) | {
         "id": change.id,
-        "annual_min": posting.pay_min * periods if posting.pay_min and periods else None,
-        "annual_max": posting.pay_max * periods if posting.pay_max and periods else None,
-        "withdrawn": False,
+        "annual_min": posting.yearly(posting.pay_min),
+        "annual_max": posting.yearly(posting.pay_max),
         "sample": sample,
         "digest": change.outline.digest,
         "text_digest": change.outline.text_digest,
