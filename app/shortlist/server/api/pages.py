@@ -39,8 +39,9 @@ def router(api: ASGIApp, assets: Assets) -> APIRouter:
     pages = APIRouter()
 
     @pages.get("/healthz", tags=["health"])
-    async def healthy() -> JSONResponse:
-        """The server listens only once its jobs are loaded."""
+    def healthy(visit: Visiting) -> JSONResponse:
+        """503 if the database cannot be read. The server listens only once its jobs are loaded."""
+        visit.site.database.check()
         return JSONResponse({"status": "ok"})
 
     @pages.api_route("/robots.txt", methods=["GET", "HEAD"], include_in_schema=False)

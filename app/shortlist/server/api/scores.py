@@ -1,6 +1,7 @@
 """Polls for scores, held open where the page asks and the server has room."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Sequence
 from typing import Annotated
@@ -15,11 +16,13 @@ from shortlist.server.catalogue import jobs
 from shortlist.server.scoring import ledger
 from shortlist.server.scoring.ledger import Score
 from shortlist.server.scoring.waiting import Seat
+from shortlist.server.storage.failures import UNAVAILABLE
 
 LONGEST_HOLD = 25
 PENDING: Score = {"state": "pending"}
 NO_SUCH_JOB: Score = {"state": "failed", "reason": "There is no job with that id."}
 
+log = logging.getLogger(__name__)
 router = APIRouter(prefix="/scores", tags=["scores"])
 
 
@@ -60,8 +63,8 @@ def retry(visit: Visiting, ids: Ids) -> JSONResponse:
 
 
 def started(visit: Visit, ids: Sequence[str], detail: bool = False) -> dict[str, Score]:
-    """The scores, once any new ones are queued. Those that the backlog has no room for are left
-    out, and a later poll will start them."""
+    """The scores, once any new ones are queued. Those that the backlog or the disk has no room
+    for are left out, and a later poll will start them."""
     site, visitor = visit.site, visit.visitor
     with site.database.read() as connection:
         scores = ledger.look_up(connection, visitor.resume_key, _sound(ids), detail=detail)
@@ -71,9 +74,14 @@ def started(visit: Visit, ids: Sequence[str], detail: bool = False) -> dict[str,
         shared = ledger.queued_by_others(connection, visitor, pending) if pending else ()
     scores |= {job: NO_SUCH_JOB for job in new if job not in real}
     wanted = [job for job in ids if job in real or job in shared]
-    if wanted and (
-        queued := ledger.start(site.database, visitor, wanted, has_cookie=visit.has_cookie)
-    ):
+    if not wanted:
+        return scores
+    try:
+        queued = ledger.start(site.database, visitor, wanted, has_cookie=visit.has_cookie)
+    except UNAVAILABLE as error:
+        log.warning("Scores cannot be started just now: %s", error)
+        return scores
+    if queued:
         site.queue.call_worker()
         scores |= dict.fromkeys(queued, PENDING)
     return scores

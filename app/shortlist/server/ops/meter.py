@@ -52,7 +52,7 @@ class Meter:
                     figures.add(connection, totals)
                     experiments.add(connection, activities, time.time())
             except SQLAlchemyError as error:
-                log.warning("Figures cannot be saved just now: %s", getattr(error, "orig", error))
+                log.warning("Figures cannot be saved just now: %s", error)
                 self._put_back(totals, activities)
 
     def close(self) -> None:

@@ -192,9 +192,13 @@ def renew(database: Database, held: Lease) -> None:
 def settle(connection: Connection, held: Lease, outcomes: Mapping[str, Score]) -> None:
     """Record outcomes. One whose row has been deleted or leased anew meanwhile changes nothing."""
     add_waits(connection, held.resume_key, list(outcomes), held.worker)
+    settled = []
     for job, outcome in outcomes.items():
-        connection.execute(_leased(held, [job]).values(asker=None, worker=None, **outcome))
-    announce(connection, " ".join([held.resume_key, *outcomes]))
+        change = _leased(held, [job]).values(asker=None, worker=None, **outcome)
+        if connection.execute(change).rowcount:
+            settled.append(job)
+    if settled:  # Otherwise the résumé may have been deleted, and its key must not be kept.
+        announce(connection, " ".join([held.resume_key, *settled]))
 
 
 def _leased(held: Lease, ids: Collection[str]) -> Update:

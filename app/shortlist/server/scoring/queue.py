@@ -4,12 +4,16 @@ A task is only a call to work: the ledger says which scores, and in what order. 
 is lost with a killed worker, or doubled, does no harm.
 """
 
+import logging
 from collections.abc import Callable
 
 from huey import Huey, PostgresHuey, SqliteHuey
 from sqlalchemy import func, select
 
 from shortlist.server.storage.database import MIGRATION_LOCK, Database
+from shortlist.server.storage.failures import UNAVAILABLE
+
+log = logging.getLogger(__name__)
 
 
 class ScoreQueue:
@@ -33,9 +37,12 @@ class ScoreQueue:
         self._task = self.huey.task()(compute_scores)
 
     def call_worker(self) -> None:
-        # A few waiting calls wake every idle worker. More would only pile up while none runs.
-        if self.huey.pending_count() < 16:
-            self._task()
+        try:
+            # A few waiting calls wake every idle worker. More would only pile up while none runs.
+            if self.huey.pending_count() < 16:
+                self._task()
+        except UNAVAILABLE as error:
+            log.warning("No worker could be called, so scores wait for a patrol: %s", error)
 
     def close(self) -> None:
         self.huey.storage.close()
