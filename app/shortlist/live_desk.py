@@ -42,6 +42,8 @@ class LiveDesk:
             if not element("paused").checked:
                 self._since = reply.body["since"]
                 self._add(reply.body["arrivals"])
+                if reply.body["votes"] is not None:
+                    _show_count("votes", reply.body["votes"])
         else:
             self._browser.clock.call_later(RETRY_AFTER, self._ask)
             _show_state(reply.problem + " Trying again…")
@@ -51,7 +53,8 @@ class LiveDesk:
             if arrival["key"] not in self._last_seen:
                 self._feed.insertAdjacentHTML("afterbegin", arrival["html"])
                 self._unannounced.append(arrival["kind"])
-                _count_one_more(arrival["kind"])
+                if arrival["kind"] == "view":
+                    _show_count("views", int(attribute(element("views"), "data-count")) + 1)
         self._last_seen = {arrival["key"] for arrival in arrivals}
         while self._feed.childElementCount > MOST_SHOWN:
             if self._feed.lastElementChild.contains(js.document.activeElement):
@@ -68,9 +71,8 @@ class LiveDesk:
         self._browser.clock.call_later(ANNOUNCE_EVERY, self._announce)
 
 
-def _count_one_more(kind: str) -> None:
-    counter = element(kind + "s")
-    count = int(attribute(counter, "data-count")) + 1
+def _show_count(name: str, count: int) -> None:
+    counter = element(name)
     counter.setAttribute("data-count", count)
     counter.textContent = f"{count:,}"
 

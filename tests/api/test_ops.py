@@ -5,6 +5,7 @@ import time
 from contextlib import closing
 from itertools import count
 
+import lxml.html
 import pytest
 from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
@@ -72,12 +73,49 @@ def test_signing_in_gives_a_cookie_that_ends(client, database, monkeypatch):
     assert client.get("/ops").status_code == 200
 
     pair = cookie.partition(";")[0]
-    assert client.post("/ops/sign-out").status_code == 401
     assert client.get("/ops", headers={"Cookie": pair}).status_code == 200
     assert client.get("/ops", headers={"Cookie": pair.replace("=", "=9")}).status_code == 401
     later = time.time() + access.SIGNED_IN_FOR
     monkeypatch.setattr(time, "time", lambda: later)
     assert client.get("/ops", headers={"Cookie": pair}).status_code == 401
+
+
+def test_signing_out_ends_that_cookie_for_every_process_and_no_other(
+    client, new_client, site, assets, database
+):
+    form, other = {"token": access.operator_token(database)}, new_client()
+    for browser in (client, other):
+        browser.post("/ops", data=form)
+    app = create_app(site, assets)
+    with closing(TestClient(app, "http://127.0.0.1", cookies=dict(client.cookies))) as copy:
+        assert copy.get("/ops").status_code == 200
+        assert client.post("/ops/sign-out").status_code == 401
+        assert copy.get("/ops").status_code == 401
+    assert other.get("/ops").status_code == 200
+    assert client.post("/ops", data=form).status_code == 200
+
+
+def test_signing_in_leads_to_the_page_that_was_asked_for(client, database):
+    def submit(page, token):
+        [form] = lxml.html.fromstring(page.text).forms
+        return client.post(form.action, data=dict(form.fields) | {"token": token})
+
+    asked = "/ops/desks?q=a%26b&visitors=simulated"
+    page = submit(client.get(asked, headers={"Accept": "text/html"}), "a slip")
+    assert submit(page, access.operator_token(database)).url == f"http://127.0.0.1{asked}"
+
+
+def test_signing_in_leads_only_to_an_operators_page(client, database):
+    for page in ("/profile", "//localhost/ops", "/ops/../profile", "/ops?\n"):
+        form = {"token": access.operator_token(database), "next": page}
+        assert client.post("/ops", data=form, follow_redirects=False).headers["location"] == "/ops"
+
+
+def test_behind_https_the_cookie_is_secure_with_no_option(client, database):
+    form = {"token": access.operator_token(database)}
+    for headers, secure in (({}, False), ({"X-Forwarded-Proto": "https"}, True)):
+        reply = client.post("/ops", data=form, headers=headers, follow_redirects=False)
+        assert ("Secure" in reply.headers["set-cookie"]) == secure
 
 
 def test_a_chosen_token_replaces_the_made_one(client, site, assets, database, monkeypatch):

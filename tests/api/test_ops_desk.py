@@ -1,6 +1,7 @@
 """The hiring desk's news, and what it does to an employer's presence."""
 
 import time
+from datetime import datetime
 
 import pytest
 from sqlalchemy import select, update
@@ -38,7 +39,7 @@ def kinds(reply):
 def test_a_desk_has_its_employers_views_and_yes_votes_and_no_visitor(
     client, new_client, operator, employer
 ):
-    sent = [report(client, "view", 1, job=A), vote(client, A, "yes", 2), vote(client, A, "no", 3)]
+    sent = [report(client, "view", 1, job=A), vote(client, A, "yes", 2), vote(client, A, "no", 1)]
     sent += [report(client, "applied", job=A, applied=True), vote(client, "sample-050", "yes")]
     send(client, *sent)
     robot = new_client()
@@ -50,6 +51,25 @@ def test_a_desk_has_its_employers_views_and_yes_votes_and_no_visitor(
     assert kinds(news(operator, employer, visitors="simulated")) == ["vote"]
     assert not [r for r in sent if r["id"] in reply.text or r["owner"] in reply.text]
     assert "&lt;i&gt;Cook" in reply.text
+
+
+def test_a_visitor_adds_one_yes_to_a_job_and_none_if_they_end_on_no(
+    client, new_client, operator, employer, database
+):
+    for visitor, presses in ((client, "yes no yes yes no"), (new_client(), "yes maybe yes")):
+        send(visitor, *(vote(visitor, A, choice, at) for at, choice in enumerate(presses.split())))
+    reply = news(operator, employer)
+    assert (kinds(reply), reply.json()["votes"]) == (["vote"], 1)
+    with database.write() as connection:
+        connection.execute(update(reports).values(received=time.time() - 60))
+    assert "Yes votes 1 since" in text_of(operator.get("/ops/desk", params={"employer": employer}))
+
+
+def test_an_entry_says_on_which_day_it_came(client, operator, employer, database):
+    send(client, report(client, "view", job=A))
+    with database.write() as connection:
+        connection.execute(update(reports).values(received=datetime(2024, 3, 5, 23).timestamp()))
+    assert "5 Mar, 23:00:00" in news(operator, employer).text
 
 
 def test_the_page_has_the_past_day_and_the_news_has_the_rest(client, operator, employer, database):

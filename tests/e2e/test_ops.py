@@ -80,6 +80,19 @@ def test_a_view_of_an_online_employers_prefetched_job_reaches_the_desk(visit, si
     assert [r["kind"] for r in seeker.until(seeker.deliveries)[0].reports] == ["view", "vote"]
 
 
+def test_an_open_desk_takes_back_a_yes_that_its_visitor_does(visit, site):
+    operator = visit(site)
+    job = search(operator)[5]
+    votes = sign_in(operator).locator("#votes")
+    open_desk(operator, job["employer"])
+    before = int(votes.inner_text())
+    for at, (choice, more) in enumerate([("yes", 1), ("no", 0)]):
+        vote = {"id": str(uuid4()), "kind": "vote", "owner": operator.me()["id"], "at": at}
+        vote["data"] = {"job": job["id"], "choice": choice}
+        operator.context.request.post(operator.url + "/api/reports", data={"reports": [vote]})
+        expect(votes).to_have_text(str(before + more))
+
+
 def test_arrivals_leave_the_reader_where_they_are(visit, site):
     operator = visit(site)
     job = search(operator)[-1]

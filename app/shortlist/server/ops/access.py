@@ -6,11 +6,14 @@ import os
 import secrets
 import time
 
+from sqlalchemy import delete, select
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from fewer.asgi import Refusal
 from shortlist.server.api.throttle import Buckets
-from shortlist.server.storage.database import Database
+from shortlist.server.storage.database import Database, upsert
+from shortlist.server.storage.tables import sign_outs
 
 SIGNED_IN_FOR = 7 * 24 * 3600
 GUESSES_A_SECOND = 1
@@ -27,15 +30,22 @@ class Access:
         self._secret = database.fact("operator secret", lambda: secrets.token_hex(32)).encode()
         self._token = self._sign(operator_token(database))
         self._guesses = Buckets(GUESSES_A_SECOND)
+        self._database = database
 
-    def admits(self, request: Request) -> bool:
+    async def admits(self, request: Request) -> bool:
         scheme, _, offered = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return self.is_token(request, offered)
-        cookie = request.cookies.get(self.cookie_name, "")
-        until = cookie.partition(".")[0]
-        genuine = hmac.compare_digest(cookie.encode(), self._cookie(until).encode())
-        return genuine and int(until) > time.time()
+        session = self._session(request)
+        return session is not None and not await run_in_threadpool(self._is_signed_out, session)
+
+    def sign_out(self, request: Request) -> None:
+        """End the request's session for every process, and for any copy of its cookie."""
+        if session := self._session(request):
+            with self._database.write() as connection:
+                connection.execute(delete(sign_outs).where(sign_outs.c.until < time.time()))
+                row = upsert(connection, sign_outs).values(session=session, until=_end_of(session))
+                connection.execute(row.on_conflict_do_nothing())
 
     def is_token(self, request: Request, offered: str) -> bool:
         """An address that keeps guessing is refused unheard, since a chosen token may be weak."""
@@ -49,11 +59,26 @@ class Access:
         return right
 
     def new_cookie(self) -> str:
-        return self._cookie(str(int(time.time() + SIGNED_IN_FOR)))
+        return self._cookie(f"{int(time.time() + SIGNED_IN_FOR)}-{secrets.token_hex(8)}")
 
-    def _cookie(self, until: str) -> str:
+    def _session(self, request: Request) -> str | None:
+        """The name in the request's cookie, if that is genuine and has not run out."""
+        cookie = request.cookies.get(self.cookie_name, "")
+        session = cookie.partition(".")[0]
+        genuine = hmac.compare_digest(cookie.encode(), self._cookie(session).encode())
+        return session if genuine and _end_of(session) > time.time() else None
+
+    def _is_signed_out(self, session: str) -> bool:
+        with self._database.read() as connection:
+            return bool(connection.scalar(select(sign_outs.c.session).filter_by(session=session)))
+
+    def _cookie(self, session: str) -> str:
         """It depends on the token, so changing that signs everyone out."""
-        return f"{until}.{self._sign(f'{self._token}:{until}')}"
+        return f"{session}.{self._sign(f'{self._token}:{session}')}"
 
     def _sign(self, text: str) -> str:
         return hmac.digest(self._secret, text.encode(errors="replace"), "sha256").hex()
+
+
+def _end_of(session: str) -> int:
+    return int(session.partition("-")[0])

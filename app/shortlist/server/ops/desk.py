@@ -1,16 +1,19 @@
-"""A hiring desk's data: one employer's views and Yes votes, without who made them."""
+"""A hiring desk's data: one employer's views and Yes votes, without who made them.
+
+A Yes is counted only while it is its visitor's choice, so no visitor adds more than one to a job.
+"""
 
 import hashlib
 import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, select
+from sqlalchemy import Connection, Row, Select, exists, func, select
 
 from shortlist.server.catalogue.jobs import LISTED
 from shortlist.server.catalogue.terms import fold
 from shortlist.server.ops.audience import Audience
-from shortlist.server.storage.tables import jobs, reports
+from shortlist.server.storage.tables import choices, jobs, reports
 from shortlist.server.visitors.passes import SIMULATED
 
 HISTORY = 24 * 3600
@@ -40,7 +43,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class History:
-    """The past day, up to the time from which the news takes over."""
+    """The past day. The views and the list end at `until`, where the news takes over."""
 
     since: float
     until: float
@@ -48,6 +51,13 @@ class History:
     latest: list[Arrival]
 
 
+_STANDING_YES = exists().where(
+    choices.c.visitor == reports.c.owner,
+    choices.c.job == reports.c.job,
+    choices.c.kind == "vote",
+    choices.c.report == reports.c.id,
+    choices.c.value == "yes",
+)
 _EMPLOYERS = (
     select(jobs.c.employer_key, func.min(jobs.c.employer), func.count())
     .where(LISTED, jobs.c.employer_key != "")
@@ -71,12 +81,13 @@ def history(connection: Connection, employer_key: str, audience: Audience) -> Hi
     until = time.time() - OVERLAP
     since = until - HISTORY
     past = _arrivals(employer_key, audience, since).where(reports.c.received < until)
-    counts = past.with_only_columns(reports.c.kind, func.count()).group_by(reports.c.kind)
+    views = past.with_only_columns(func.count()).where(reports.c.kind == "view")
+    votes = yes_votes(connection, employer_key, audience, since)
     latest = past.order_by(reports.c.received.desc(), reports.c.at.desc()).limit(MOST_SHOWN)
     return History(
         since,
         until,
-        {"view": 0, "vote": 0} | {row.kind: row[1] for row in connection.execute(counts)},
+        {"view": connection.scalar(views) or 0, "vote": votes},
         [_arrival(row) for row in connection.execute(latest)],
     )
 
@@ -91,7 +102,22 @@ def news(
     return found, found[-1].time if len(found) == MOST_NEWS else following
 
 
+def yes_votes(connection: Connection, employer_key: str, audience: Audience, since: float) -> int:
+    standing = _reports(employer_key, audience, since).where(_STANDING_YES)
+    return connection.scalar(standing.with_only_columns(func.count())) or 0
+
+
+def any_vote(connection: Connection, employer_key: str, audience: Audience, since: float) -> bool:
+    """Whether the count of Yes votes may have risen or fallen. It costs less than counting."""
+    votes = _reports(employer_key, audience, since).where(reports.c.kind == "vote")
+    return connection.execute(votes.limit(1)).first() is not None
+
+
 def _arrivals(employer_key: str, audience: Audience, since: float) -> Select[*tuple[Any, ...]]:
+    return _reports(employer_key, audience, since).where((reports.c.kind == "view") | _STANDING_YES)
+
+
+def _reports(employer_key: str, audience: Audience, since: float) -> Select[*tuple[Any, ...]]:
     simulated = reports.c.owner.startswith(SIMULATED)
     return (
         select(reports, jobs.c.title)
@@ -99,7 +125,6 @@ def _arrivals(employer_key: str, audience: Audience, since: float) -> Select[*tu
         .where(
             jobs.c.employer_key == employer_key,
             reports.c.received >= since,
-            (reports.c.kind == "view") | ((reports.c.kind == "vote") & (reports.c.value == "yes")),
             simulated if audience == "simulated" else ~simulated,
         )
     )

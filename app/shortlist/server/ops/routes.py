@@ -1,5 +1,6 @@
 """/ops and /metrics. They stand apart from the visitors' routes, so no batch can reach them."""
 
+import re
 from importlib.resources import files
 from typing import Annotated, Any
 from urllib.parse import parse_qsl
@@ -12,6 +13,7 @@ from starlette.types import ASGIApp
 from fewer.asgi import Refusal
 from shortlist.server import presence
 from shortlist.server.api import problems
+from shortlist.server.api.cookies import cookie_header
 from shortlist.server.assets import Assets
 from shortlist.server.ops import desk, experiments, metrics, proposal
 from shortlist.server.ops.access import SIGNED_IN_FOR, Access
@@ -21,6 +23,7 @@ from shortlist.server.ops.views import desks, frame, traffic, trials
 from shortlist.server.site import Site
 
 CHALLENGE = {"WWW-Authenticate": "Bearer"}
+OPERATORS_PAGE = re.compile(r"/ops(/[a-z]+)*(\?.*)?")
 LIVE_DESK = files("shortlist").joinpath("live_desk.py")
 
 
@@ -29,6 +32,7 @@ async def _form(request: Request) -> dict[str, str]:
 
 
 Form = Annotated[dict[str, str], Depends(_form)]
+Time = Annotated[float, Query(ge=0, le=1e12)]
 Text = Annotated[str, Query(max_length=1000, pattern=r"^[^\x00]*$")]
 
 
@@ -44,12 +48,12 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
     access = Access(site.database)
 
     async def admit(request: Request) -> None:
-        if not access.admits(request):
+        if not await access.admits(request):
             raise SignedOut
 
     async def ask_for_token(request: Request, error: Exception) -> Response:
         if "text/html" in request.headers.get("accept", ""):
-            return HTMLResponse(frame.sign_in(assets), 401, CHALLENGE)
+            return HTMLResponse(frame.sign_in(assets, _page_asked_for(request)), 401, CHALLENGE)
         refusal = Refusal(401, "This needs the operator token, as a Bearer header.")
         return Response(refusal.answer().body, 401, CHALLENGE, "application/problem+json")
 
@@ -62,28 +66,36 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
     return app
 
 
+def _page_asked_for(request: Request) -> str:
+    """A form cannot be sent again by a redirect, so it leads back to the front page."""
+    if request.method != "GET":
+        return "/ops"
+    return f"{request.url.path}?{request.url.query}".removesuffix("?")
+
+
 def _signing_in(access: Access, assets: Assets) -> APIRouter:
     router = APIRouter()
 
-    def set_cookie(request: Request, value: str, seconds: int) -> Response:
-        reply, secure = RedirectResponse("/ops", 303), request.url.scheme == "https"
-        reply.set_cookie(
-            access.cookie_name, value, seconds, path="/ops", secure=secure, httponly=True
-        )
-        return reply
+    def redirect(request: Request, to: str, cookie: str, seconds: int) -> Response:
+        header = cookie_header(request, access.cookie_name, cookie, seconds, path="/ops")
+        return RedirectResponse(to, 303, {"set-cookie": header})
 
     @router.post("/ops")
     async def sign_in(request: Request, form: Form) -> Response:
+        page = form.get("next", "")
+        if not OPERATORS_PAGE.fullmatch(page):
+            page = "/ops"
         try:
             if not access.is_token(request, form.get("token", "")):
                 raise Refusal(401, "That is not the operator token.", CHALLENGE)
         except Refusal as no:
-            return HTMLResponse(frame.sign_in(assets, no.detail), no.status, no.headers)
-        return set_cookie(request, access.new_cookie(), SIGNED_IN_FOR)
+            return HTMLResponse(frame.sign_in(assets, page, no.detail), no.status, no.headers)
+        return redirect(request, page, access.new_cookie(), SIGNED_IN_FOR)
 
     @router.post("/ops/sign-out")
-    async def sign_out(request: Request) -> Response:
-        return set_cookie(request, "", 0)
+    def sign_out(request: Request) -> Response:
+        access.sign_out(request)
+        return redirect(request, "/ops", "", 0)
 
     return router
 
@@ -158,17 +170,20 @@ def _desks(site: Site, assets: Assets) -> APIRouter:
 
     @router.post("/desk/news")
     def news(
-        employer: Text, since: Annotated[float, Query(ge=0, le=1e12)], visitors: Audience = "real"
+        employer: Text, since: Time, counted_from: Time = 0, visitors: Audience = "real"
     ) -> Response:
         """Asking is what keeps the employer online. A simulated desk leaves real visitors be."""
         with site.database.read() as connection:
             if visitors == "real":
                 presence.keep_online(connection, employer)
             found, following = desk.news(connection, employer, visitors, since)
+            votes = None
+            if desk.any_vote(connection, employer, visitors, since):
+                votes = desk.yes_votes(connection, employer, visitors, counted_from)
         arrivals: list[dict[str, Any]] = [
             {"key": each.key, "kind": each.kind, "html": desks.entry(each).text} for each in found
         ]
-        return JSONResponse({"arrivals": arrivals, "since": repr(following)})
+        return JSONResponse({"arrivals": arrivals, "votes": votes, "since": repr(following)})
 
     @router.get("/desk/live.py")
     def script() -> Response:

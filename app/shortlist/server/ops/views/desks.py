@@ -78,7 +78,9 @@ def page(assets: Assets, audience: Audience, employer: Employer, history: Histor
         [entry(each) for each in history.latest],
         id="arrivals",
         aria_label="Arrivals, newest first",
-        data_news=frame.url("/ops/desk/news", audience, employer=employer.key),
+        data_news=frame.url(
+            "/ops/desk/news", audience, employer=employer.key, counted_from=repr(history.since)
+        ),
         data_since=repr(history.until),
     )
     slots = assets.slots("micropython")
@@ -111,5 +113,9 @@ def entry(arrival: Arrival) -> Html:
         h("span.tag.kind", "Yes" if arrival.kind == "vote" else "View", data_kind=arrival.kind),
         # In another tab, so that the desk stays open.
         h("a", arrival.title, href=job_url(arrival.job), target="_blank"),
-        h("time.quiet", f"{local:%H:%M:%S}", datetime=local.isoformat(timespec="seconds")),
+        h(
+            "time.quiet",
+            f"{local.day} {local:%b, %H:%M:%S}",
+            datetime=local.isoformat(timespec="seconds"),
+        ),
     )

@@ -52,7 +52,7 @@ def page(
     )
 
 
-def sign_in(assets: Assets, problem: str = "") -> str:
+def sign_in(assets: Assets, next_page: str, problem: str = "") -> str:
     form = h(
         "form.panel.sign-in",
         h("h1", "Operators"),
@@ -66,6 +66,7 @@ def sign_in(assets: Assets, problem: str = "") -> str:
             autocomplete="current-password",
             required=True,
         ),
+        h("input", type="hidden", name="next", value=next_page),
         h("button.primary", "Sign in"),
         h(
             "p.quiet",
