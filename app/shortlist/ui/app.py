@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import js
 
 from fewer.host import Alarm
+from shortlist.ui import identity
 from shortlist.ui.client import Client
 from shortlist.ui.pages.carousel import CarouselPage
 from shortlist.ui.pages.job import JobPage
@@ -16,6 +17,7 @@ from shortlist.ui.pages.shortlist import ShortlistPage
 from shortlist.ui.presses import PressGuard
 from shortlist.ui.router import Router, is_plain_click
 from shortlist.ui.stage import Stage, attribute, closest
+from shortlist.ui.stored import StoredText
 from shortlist.ui.views import layout
 from shortlist.ui.views.routes import screen_for
 
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from fewer import Response
     from fewer.browser import Browser
     from shortlist.ui.pages.page import Page
     from shortlist.ui.views.address import Address
@@ -37,7 +38,15 @@ PAGES: dict[str, Callable[[App, Any], Page]] = {
     "profile": ProfilePage,
 }
 # Events that go to the page's `on_<event>`, if it has one.
-PAGE_EVENTS = ("keydown", "focusin", "pointerdown", "pointermove", "pointerup", "pointercancel")
+PAGE_EVENTS = (
+    "input",
+    "keydown",
+    "focusin",
+    "pointerdown",
+    "pointermove",
+    "pointerup",
+    "pointercancel",
+)
 
 
 class App:
@@ -47,9 +56,13 @@ class App:
         self.browser = browser
         self.stage = stage
         self.known = first.known
-        self.trouble = ""
+        session = self.known.session
+        self._notice = identity.notice(browser)
+        self.trouble = self._notice.get() or ""
         self._redraw = Alarm(browser.clock, self.draw)
-        self._news_key = f"shortlist:{self.known.session['site']}:news"
+        self._news = StoredText(browser, f"shortlist:{session['site']}:news")
+        self.draft = self._draft_of(session["id"])
+        self.watcher = identity.SessionWatcher(browser, session, self.refresh, self._lost_visitor)
         self.client = Client(browser, self.known, self._changed, self._lost_choice)
         self.router = Router(browser, self.open)
         self.page = PAGES[first.module](self, first)
@@ -59,7 +72,9 @@ class App:
             browser.listen(js.document, name, self._forward)
         PressGuard(browser)
         browser.on("storage", self._heard)
-        browser.on("resume", self._check_session)
+        browser.on("resume", self.refresh)
+        browser.on("visible", self.watcher.check)
+        browser.listen(js.window, "focus", lambda event: self.watcher.check())
 
     def open(self, address: Address) -> None:
         left = self.page.screen.module
@@ -83,29 +98,47 @@ class App:
         self.stage.announce(trouble)
         self.draw()
 
+    def withdraw(self, trouble: str) -> None:
+        """That trouble is over."""
+        if self.trouble == trouble:
+            self.trouble = ""
+            self.draw()
+
+    def dismiss(self) -> None:
+        self.trouble = ""
+        self._notice.set(None)
+
+    def refresh(self) -> None:
+        """What has been read may be out of date."""
+        self.client.prefetcher.clear()
+        self.page.refresh()
+
     def tell_other_tabs(self) -> None:
         """The résumé has changed, or the visitor has."""
-        try:
-            self.browser.storage.set(self._news_key, self.browser.new_id())
-        except OSError:
-            pass
+        self._news.set(self.browser.new_id())
+
+    def forget(self, visitor: str) -> None:
+        """Remove what this browser holds of a deleted visitor."""
+        self.client.outbox.forget(visitor)
+        self._draft_of(visitor).set(None)
+
+    def restart(self) -> None:
+        """Start afresh as another visitor, so that nothing of this one lingers."""
+        self.page.close()
+        js.location.reload()
+
+    def _draft_of(self, visitor: str) -> StoredText:
+        """Their résumé as they have edited it, until it is saved."""
+        return StoredText(self.browser, f"shortlist:{self.known.session['site']}:draft:{visitor}")
+
+    def _lost_visitor(self, deleted_owner: str) -> None:
+        if deleted_owner:
+            self.forget(deleted_owner)
+        self.restart()
 
     def _heard(self, key: str | None) -> None:
-        if key == self._news_key:
-            self._check_session()
-
-    def _check_session(self) -> None:
-        def answered(reply: Response) -> None:
-            if not (reply.ok and reply.body):
-                return
-            if reply.body["id"] != self.known.session["id"]:
-                js.location.reload()
-            else:
-                self.known.session["has_resume"] = reply.body["has_resume"]
-                self.page.refresh()
-
-        self.client.prefetcher.clear()
-        self.client.batcher.get("/api/session").then(answered)
+        if key == self._news.key:
+            self.watcher.check()
 
     def _changed(self, what: str) -> None:
         self._redraw.ring_by(self.browser.clock.now())

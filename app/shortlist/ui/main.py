@@ -13,6 +13,7 @@ from shortlist.ui import identity
 from shortlist.ui.app import App
 from shortlist.ui.router import here
 from shortlist.ui.stage import Stage, element
+from shortlist.ui.stored import StoredText
 from shortlist.ui.views.address import Address
 from shortlist.ui.views.known import Known
 from shortlist.ui.views.routes import screen_for
@@ -35,12 +36,14 @@ def start() -> None:
 
     def carry_on(session: dict[str, Any], deleted_owner: str) -> None:
         global app
-        session["delivery"].update(_overrides(browser))
         same_visitor = session["id"] == boot["session"]["id"]
+        if same_visitor:
+            boot["session"]["key"], session = session["key"], boot["session"]
+        session["delivery"].update(_overrides(browser))
         first = screen if same_visitor else screen_for(screen.address, Known(session))
         app = App(browser, first, stage)
         if deleted_owner:
-            app.client.outbox.forget(deleted_owner)
+            app.forget(deleted_owner)
         if not same_visitor:
             app.page.load()
         else:
@@ -54,10 +57,7 @@ def start() -> None:
 
 
 def _overrides(browser: Browser) -> dict[str, Any]:
-    try:
-        overrides = from_json(browser.storage.get(OVERRIDES))
-    except OSError:
-        return {}
+    overrides = from_json(StoredText(browser, OVERRIDES).get())
     return overrides if isinstance(overrides, dict) else {}
 
 

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
@@ -16,12 +16,16 @@ from shortlist.server.ops import experiments
 from shortlist.server.resumes import MAX_CHARACTERS, UnreadableResume, read_resume, tidy_resume
 from shortlist.server.scoring import ledger
 from shortlist.server.visitors import history, profiles
-from shortlist.server.visitors.passes import new_visitor_id
+from shortlist.server.visitors.passes import new_visitor_id, next_version
 from shortlist.server.visitors.profiles import Visitor
 
 router = APIRouter(tags=["profile"])
 
 FILE_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
+
+Replaces = Annotated[
+    str, Query(description="A `resume_key`. If another résumé has been saved since, this gets 412.")
+]
 
 
 class Profile(BaseModel):
@@ -50,37 +54,50 @@ def me(visit: Visiting) -> JSONResponse:
 @router.post("/recover")
 def recover(visit: Visiting, body: Recovery) -> JSONResponse:
     """Become the visitor whose recovery key this is."""
-    visitor_id = visit.site.passes.holder("recovery", body.key)
-    if visitor_id is None:
+    key = visit.site.passes.holder("recovery", body.key)
+    if key is None:
         raise Refusal(404, "That private link is incomplete, or belongs to another site.")
-    with visit.site.database.read() as connection:
-        visitor = profiles.find(connection, visitor_id)
-        if visitor is None:
-            raise Refusal(410, "The data behind that private link has been deleted.")
-        visit.become(visitor)
-        return JSONResponse(_session(connection, visit))
+    try:
+        visit.become(profiles.recover(visit.site.database, key))
+    except profiles.Retired:
+        raise Refusal(410, "The data behind that private link has been deleted.") from None
+    except profiles.KeyReplaced:
+        raise Refusal(409, "That private link has been replaced by a new one.") from None
+    return session(visit)
+
+
+@router.post("/me/key")
+def new_key(visit: Visiting) -> JSONResponse:
+    """A new recovery key. Using it at `/api/recover` ends every earlier key and cookie."""
+    visitor = _known_visitor(visit)
+    key = visit.site.passes.issue("recovery", visitor.id, next_version(visitor.key_version))
+    return JSONResponse({"key": key})
 
 
 @router.get("/profile")
 def profile(visit: Visiting) -> JSONResponse:
     with visit.site.database.read() as connection:
-        return JSONResponse({"resume": _own_resume(connection, visit), "sample": SAMPLE_RESUME})
+        resume = _own_resume(connection, visit)
+    key = visit.visitor.resume_key
+    return JSONResponse({"resume": resume, "resume_key": key, "sample": SAMPLE_RESUME})
 
 
 @router.put("/profile")
-def save_profile(visit: Visiting, body: Profile) -> JSONResponse:
+def save_profile(visit: Visiting, body: Profile, replaces: Replaces = "") -> JSONResponse:
     """An empty résumé goes back to the sample."""
-    return _save(visit, tidy_resume(body.resume))
+    return _save(visit, tidy_resume(body.resume), replaces)
 
 
 @router.put("/profile/file", openapi_extra={"requestBody": FILE_BODY})
-async def upload_resume(request: Request, visit: Visiting, name: str = "") -> JSONResponse:
+async def upload_resume(
+    request: Request, visit: Visiting, name: str = "", replaces: Replaces = ""
+) -> JSONResponse:
     """The body is the file itself: PDF, DOCX, text or JSON Resume."""
     try:
         text = await run_in_threadpool(read_resume, await request.body(), name)
     except UnreadableResume as error:
         raise Refusal(422, str(error)) from error
-    return await run_in_threadpool(_save, visit, text)
+    return await run_in_threadpool(_save, visit, text, replaces)
 
 
 @router.get("/me/export")
@@ -105,18 +122,25 @@ def export_everything(visit: Visiting) -> Response:
 @router.delete("/me")
 def delete_everything(visit: Visiting) -> JSONResponse:
     """Retire this visitor for good. The reply is the session of a new one."""
-    profiles.retire(visit.site.database, visit.visitor.id)
+    profiles.retire(visit.site.database, _known_visitor(visit).id)
     visit.become(Visitor(new_visitor_id()))
     return session(visit)
+
+
+def _known_visitor(visit: Visit) -> Visitor:
+    if not visit.has_cookie:
+        raise Refusal(409, "No valid cookie says whose data this is, so nothing has been changed.")
+    return visit.visitor
 
 
 def _session(connection: Connection, visit: Visit) -> dict[str, Any]:
     visitor = visit.visitor
     return {
         "id": visitor.id,
-        "key": visit.site.passes.issue("recovery", visitor.id),
+        "key": visit.site.passes.issue("recovery", visitor.id, visitor.key_version),
         "site": visit.site.database.name,
         "has_resume": visitor.has_resume,
+        "resume_key": visitor.resume_key,
         "latest": history.latest(connection, visitor.id),
         "delivery": experiments.delivery_for(connection, visitor.id),
     }
@@ -127,9 +151,11 @@ def _own_resume(connection: Connection, visit: Visit) -> str:
     return (visitor.has_resume and profiles.resume(connection, visitor.resume_key)) or ""
 
 
-def _save(visit: Visit, text: str) -> JSONResponse:
+def _save(visit: Visit, text: str, replaces: str) -> JSONResponse:
     try:
-        visit.visitor = profiles.save_resume(visit.site.database, visit.visitor.id, text)
+        visit.visitor = profiles.save_resume(visit.site.database, visit.visitor.id, text, replaces)
     except profiles.Retired:
         raise Refusal(410, "This visitor's data has just been deleted. Reload the page.") from None
+    except profiles.ResumeChanged:
+        raise Refusal(412, "Not saved: another résumé has been saved meanwhile.") from None
     return JSONResponse({"resume": text})

@@ -11,12 +11,13 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fewer.asgi import Refusal
+from shortlist.server.api.cookies import cookie_header
 from shortlist.server.api.throttle import Throttle
 from shortlist.server.catalogue import jobs
 from shortlist.server.ops.usage import Usage
 from shortlist.server.site import Site
 from shortlist.server.visitors import profiles
-from shortlist.server.visitors.passes import new_visitor_id
+from shortlist.server.visitors.passes import Holder, new_visitor_id
 from shortlist.server.visitors.profiles import Visitor
 
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
@@ -53,7 +54,11 @@ Visiting = Annotated[Visit, Depends(_current)]
 
 
 class Door:
-    """Knows visitors by their cookie, and gives one to anybody else."""
+    """Knows visitors by their cookie, and gives one to anybody else.
+
+    A request may name its visitor in `Shortlist-Visitor`, and is refused if the cookie is not
+    theirs. Each reply has the résumé's key in `Shortlist-Resume`, so a page learns of a change.
+    """
 
     def __init__(self, app: ASGIApp, site: Site, throttle: Throttle) -> None:
         self._app = app
@@ -63,10 +68,13 @@ class Door:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         passes = self._site.passes
         request = HTTPConnection(scope)
-        known_id = passes.holder("cookie", request.cookies.get(passes.cookie_name, ""))
+        holder = passes.holder("cookie", request.cookies.get(passes.cookie_name, ""))
         newcomer = Visitor(new_visitor_id(simulated="shortlist-simulated" in request.headers))
-        self._throttle.admit(scope, known_id or newcomer.id, 1)
-        visitor = await run_in_threadpool(self._find, known_id) if known_id else None
+        self._throttle.admit(scope, holder.id if holder else newcomer.id, 1)
+        visitor = await run_in_threadpool(self._find, holder) if holder else None
+        named = request.headers.get("shortlist-visitor")
+        if named and (visitor is None or visitor.id != named):
+            raise Refusal(409, "This browser's cookie is missing, or is another visitor's.")
         # Only a page or /api/me renews the cookie. If any reply did, a slow one could bring
         # back a visitor whom a recovery key had just replaced.
         renews = not scope["path"].startswith("/api/") or scope["path"] == "/api/me"
@@ -77,21 +85,22 @@ class Door:
             sets_cookie=renews or visitor is None,
         )
 
-        async def send_with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start" and visit.sets_cookie:
-                MutableHeaders(scope=message).append("set-cookie", self._cookie(scope, visit))
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["shortlist-resume"] = visit.visitor.resume_key
+                if visit.sets_cookie:
+                    headers.append("set-cookie", self._cookie(request, visit.visitor))
             await send(message)
 
-        await self._app(scope, receive, send_with_cookie)
+        await self._app(scope, receive, send_with_headers)
 
-    def _find(self, visitor_id: str) -> Visitor | None:
+    def _find(self, holder: Holder) -> Visitor | None:
         with self._site.database.read() as connection:
-            return profiles.find(connection, visitor_id)
+            visitor = profiles.find(connection, holder.id)
+        return visitor if visitor and visitor.key_version == holder.version else None
 
-    def _cookie(self, scope: Scope, visit: Visit) -> str:
+    def _cookie(self, request: HTTPConnection, visitor: Visitor) -> str:
         passes = self._site.passes
-        return (
-            f"{passes.cookie_name}={passes.issue('cookie', visit.visitor.id)}; Path=/; "
-            f"Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
-            + ("; Secure" if scope["scheme"] == "https" else "")
-        )
+        value = passes.issue("cookie", visitor.id, visitor.key_version)
+        return cookie_header(request, passes.cookie_name, value, COOKIE_SECONDS)

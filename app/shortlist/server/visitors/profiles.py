@@ -1,15 +1,18 @@
-"""A visitor's record: their résumé, and whether they have been deleted."""
+"""A visitor's record: their résumé, their key's version, and whether they have been deleted."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import choices, participants, reports, scores, visitors
+from shortlist.server.visitors.passes import Holder, is_later
 
-_LOOKUP = select(visitors.c.resume_key, visitors.c.retired).where(visitors.c.id == bindparam("id"))
+_LOOKUP = select(*visitors.c["resume_key", "key_version", "retired"]).where(
+    visitors.c.id == bindparam("id")
+)
 
 
 def _resume_key(owner: str, resume: str) -> str:
@@ -25,6 +28,7 @@ SAMPLE_KEY = _resume_key("", SAMPLE_RESUME)
 class Visitor:
     id: str
     resume_key: str = SAMPLE_KEY
+    key_version: str = ""
 
     @property
     def has_resume(self) -> bool:
@@ -35,12 +39,22 @@ class Retired(Exception):
     """The visitor has deleted their data."""
 
 
+class KeyReplaced(Exception):
+    """The visitor has another recovery key now."""
+
+
+class ResumeChanged(Exception):
+    """The saved résumé is not the one that a save meant to replace."""
+
+
 def find(connection: Connection, visitor_id: str) -> Visitor | None:
     """The visitor, unless they are retired."""
     row = connection.execute(_LOOKUP, {"id": visitor_id}).first()
     if row is None:
         return Visitor(visitor_id)
-    return None if row.retired else Visitor(visitor_id, row.resume_key or SAMPLE_KEY)
+    if row.retired:
+        return None
+    return Visitor(visitor_id, row.resume_key or SAMPLE_KEY, row.key_version or "")
 
 
 def lock(connection: Connection, visitor_id: str) -> Visitor | None:
@@ -50,6 +64,23 @@ def lock(connection: Connection, visitor_id: str) -> Visitor | None:
     return find(connection, visitor_id)
 
 
+def recover(database: Database, key: Holder) -> Visitor:
+    """The visitor whose key this is. The first use of a new key ends their earlier ones."""
+    with database.read() as connection:
+        visitor = find(connection, key.id)
+    if visitor and is_later(key.version, visitor.key_version):
+        with database.write() as connection:
+            visitor = lock(connection, key.id)
+            if visitor and is_later(key.version, visitor.key_version):
+                _store(connection, key.id, key_version=key.version, retired=False)
+                visitor = replace(visitor, key_version=key.version)
+    if visitor is None:
+        raise Retired
+    if visitor.key_version != key.version:
+        raise KeyReplaced
+    return visitor
+
+
 def resume(connection: Connection, resume_key: str) -> str | None:
     if resume_key == SAMPLE_KEY:
         return SAMPLE_RESUME
@@ -57,16 +88,22 @@ def resume(connection: Connection, resume_key: str) -> str | None:
     return text
 
 
-def save_resume(database: Database, visitor_id: str, text: str) -> Visitor:
-    """Keep `text`, or go back to the sample if it is empty. The old résumé's scores go."""
+def save_resume(database: Database, visitor_id: str, text: str, replaces: str = "") -> Visitor:
+    """Keep `text`, or go back to the sample if it is empty. The old résumé's scores go.
+
+    `replaces`, if given, must be the old résumé's key.
+    """
     key = _resume_key(visitor_id, text) if text else None
     with database.write() as connection:
         visitor = lock(connection, visitor_id)
         if visitor is None:
             raise Retired
-        if key != visitor.resume_key:
+        saved = replace(visitor, resume_key=key or SAMPLE_KEY)
+        if saved != visitor:
+            if replaces and replaces != visitor.resume_key:
+                raise ResumeChanged
             _replace(connection, visitor, resume=text or None, resume_key=key, retired=False)
-    return Visitor(visitor_id, key or SAMPLE_KEY)
+    return saved
 
 
 def retire(database: Database, visitor_id: str) -> None:
@@ -84,8 +121,12 @@ def retire(database: Database, visitor_id: str) -> None:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _replace(connection: Connection, visitor: Visitor, **values: object) -> None:
-    row = upsert(connection, visitors).values(id=visitor.id, **values)
+def _store(connection: Connection, visitor_id: str, **values: object) -> None:
+    row = upsert(connection, visitors).values(id=visitor_id, **values)
     connection.execute(row.on_conflict_do_update(index_elements=["id"], set_=values))
+
+
+def _replace(connection: Connection, visitor: Visitor, **values: object) -> None:
+    _store(connection, visitor.id, **values)
     if visitor.has_resume:
         connection.execute(delete(scores).where(scores.c.resume_key == visitor.resume_key))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import js
-
+from shortlist.ui.download import download
+from shortlist.ui.identity import VISITOR_HEADER
 from shortlist.ui.stage import attribute, closest
 
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from shortlist.ui.views.screen import Screen
 
 SAVING_PATIENCE = 5
+EXPORT_FAILED = "The export failed. "
+NOT_SAVED = "Some of your choices are not saved yet. Try again soon."
 
 
 class Page:
@@ -86,10 +88,32 @@ class Page:
             elif clock.now() < deadline:
                 clock.call_later(0.05, check)
             else:
-                self.app.complain("Some of your choices are not saved yet. Try again soon.")
+                self.app.complain(NOT_SAVED)
+                withdraw_once_saved()
+
+        def withdraw_once_saved() -> None:
+            if not self.client.outbox.waiting():
+                self.app.withdraw(NOT_SAVED)
+            elif self.app.trouble == NOT_SAVED:
+                clock.call_later(0.5, withdraw_once_saved)
 
         self.client.outbox.flush()
         check()
+
+    def export(self, url: str) -> None:
+        """Download a file of the visitor's, or say why not."""
+
+        def finished(reply: Response) -> None:
+            if not reply.ok:
+                self.export_failed(reply)
+            elif self.app.trouble.startswith(EXPORT_FAILED):
+                self.app.withdraw(self.app.trouble)
+
+        headers = {VISITOR_HEADER: self.app.known.session["id"]}
+        self.app.watcher.check(lambda: download(self.app.browser, url, headers, finished))
+
+    def export_failed(self, reply: Response) -> None:
+        self.app.complain(EXPORT_FAILED + reply.problem)
 
     def on_vote(self, control: Any, event: Any) -> None:
         job, choice = job_of(control), control.value
@@ -109,12 +133,12 @@ class Page:
         self.refresh()
 
     def on_dismiss(self, control: Any, event: Any) -> None:
-        self.app.trouble = ""
+        self.app.dismiss()
 
     def on_download(self, control: Any, event: Any) -> None:
-        anchor = js.document.createElement("a")
-        anchor.href, anchor.download = control.value, ""
-        self.when_saved(lambda: anchor.click())
+        url = control.value
+        if event.detail < 2:
+            self.when_saved(lambda: self.export(url))
 
     def _loaded(self) -> None:
         self.shown()

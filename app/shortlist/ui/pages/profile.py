@@ -1,4 +1,4 @@
-"""Saving a résumé, following a private link, and deleting everything."""
+"""Editing a résumé, following or replacing a private link, and deleting everything."""
 
 from __future__ import annotations
 
@@ -9,54 +9,59 @@ import js
 from fewer import Request
 from shortlist.ui import identity
 from shortlist.ui.pages.page import Page
+from shortlist.ui.pages.resume import ResumeForm
 from shortlist.ui.stage import element
-from shortlist.ui.views.address import link
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
     from fewer import Response
+    from shortlist.ui.app import App
     from shortlist.ui.views.profile import ProfileScreen
 
-LARGEST_FILE = 5 * 1024 * 1024
+# What to say after a restart, by the address's fragment.
+OUTCOMES = {
+    "deleted": "Your data has been deleted.",
+    "replaced": "Your private link has been replaced. The old one no longer works.",
+}
 
 
 class ProfilePage(Page):
     screen: ProfileScreen
 
+    def __init__(self, app: App, screen: ProfileScreen) -> None:
+        super().__init__(app, screen)
+        self._form = ResumeForm(self, screen)
+        self._form.keep_early_typing()
+        self._key = ""  # Of a private link. It stays in the address until it is done with.
+        self._destination = "/shortlist"
+        self._busy = False
+
     def shown(self) -> None:
-        address, session = self.screen.address, self.app.known.session
-        if not address.fragment.startswith("key="):
-            return
-        key, address.fragment = address.fragment[len("key=") :], ""
-        self.app.router.replace("/profile")  # The key should not linger in the history.
-        if key == session["key"]:
-            self.app.router.go("/shortlist")
-        elif session["has_resume"] or session["latest"] or self.client.outbox.latest:
-            self.screen.offered_key = key
-            self.app.draw()
-        else:
-            self._send(identity.recovery(key), self._become("/shortlist"))
+        self._form.show()
+        fragment, self.screen.address.fragment = self.screen.address.fragment, ""
+        if fragment in OUTCOMES:
+            self.app.router.replace("/profile")
+            self.screen.outcome = (True, OUTCOMES[fragment])
+            self.app.stage.announce(OUTCOMES[fragment])
+        elif fragment.startswith("key="):
+            self._consider(fragment[len("key=") :])
+        self.app.draw()
+
+    def on_input(self, event: Any) -> None:
+        if event.target.id == "resume":
+            self._form.typed()
 
     def on_save(self, control: Any, event: Any) -> None:
-        request = Request("PUT", "/api/profile", {"resume": element("resume").value})
-        self._save(request, "Saved. Scores are now for this résumé.")
+        self._form.save()
+
+    def on_discard(self, control: Any, event: Any) -> None:
+        self._form.discard()
 
     def on_upload(self, control: Any, event: Any) -> None:
-        if not control.files.length:
-            return
-        file = control.files.item(0)
-        if file.size > LARGEST_FILE:
-            self._tell(False, f"{file.name} is over 5 MB. Save a smaller copy, or paste its text.")
-        else:
-            headers = {"Content-Type": "application/octet-stream"}
-            url = link("/api/profile/file", [("name", file.name)])
-            self._tell(True, f"Reading {file.name}…")
-            self._save(
-                Request("PUT", url, file, headers, timeout=120),
-                f"Saved. Above is the text read from {file.name}: correct it if you need to.",
-            )
+        if control.files.length:
+            self._form.upload(control.files.item(0))
         control.value = ""  # So that the same file can be chosen again.
 
     def on_copy(self, control: Any, event: Any) -> None:
@@ -73,71 +78,96 @@ class ProfilePage(Page):
             refused(None)
 
     def on_switch(self, control: Any, event: Any) -> None:
-        request = identity.recovery(self.screen.offered_key)
-        self.when_saved(lambda: self._send(request, self._become("/shortlist")))
+        if self._is_own_key():
+            self._follow()
+        else:
+            self.when_saved(self._follow)
 
-    def on_stay(self, control: Any, event: Any) -> None:
-        self.screen.offered_key = ""
+    def on_stay(self, control: Any = None, event: Any = None) -> None:
+        self.screen.offering_switch, self.screen.link_failure = False, ""
+        if not self.closed:
+            self.app.router.replace("/profile")
 
-    def on_ask_to_delete(self, control: Any, event: Any) -> None:
-        self.screen.confirming_deletion = True
+    def on_ask(self, control: Any, event: Any) -> None:
+        self.screen.confirming = control.value
 
     def on_keep(self, control: Any, event: Any) -> None:
-        self.screen.confirming_deletion = False
+        self.screen.confirming = ""
+
+    def on_replace(self, control: Any, event: Any) -> None:
+        """The new key is kept before its first use, which is what ends the old one."""
+
+        def issued(body: dict[str, Any]) -> None:
+            self._key, self._destination = body["key"], "/profile#replaced"
+            self.screen.confirming = ""
+            self.app.router.replace("/profile#key=" + self._key)
+            session = {"site": self.app.known.session["site"], "key": self._key}
+            identity.keep(self.app.browser, session, self._follow)
+
+        self._send(Request("POST", "/api/me/key"), issued, self._complain)
 
     def on_delete(self, control: Any, event: Any) -> None:
         def deleted(session: dict[str, Any]) -> None:
-            self.client.outbox.forget()
-            self._become("/profile#deleted")(session)
+            self.app.forget(self.app.known.session["id"])
+            self._become(session, "/profile#deleted")
 
-        self._send(Request("DELETE", "/api/me"), deleted)
+        self._send(Request("DELETE", "/api/me"), deleted, self._complain)
 
-    def take_over(self) -> None:
-        if self.screen.address.fragment == "deleted":
-            self.app.router.replace("/profile")
-            self._tell(True, "Your data has been deleted.")
-        super().take_over()
+    def _consider(self, key: str) -> None:
+        self._key, session = key, self.app.known.session
+        has_data = session["has_resume"] or session["latest"] or self.client.outbox.latest
+        if key == session["key"]:
+            self.on_stay()
+            self.app.router.go("/shortlist")
+        elif (has_data or self.screen.edited) and not self._is_own_key():
+            self.screen.offering_switch = True
+        else:
+            self._follow()
 
-    def _save(self, request: Request, success: str) -> None:
+    def _is_own_key(self) -> bool:
+        return bool(identity.owner_of(self._key) == self.app.known.session["id"])
+
+    def _follow(self) -> None:
+        def failed(reply: Response) -> None:
+            if identity.is_refusal(reply):
+                self.on_stay()
+                self._complain(reply)
+            else:
+                self.screen.link_failure = reply.problem
+                self.app.stage.announce(reply.problem)
+                self.app.draw()
+
+        request = identity.recovery(self._key)
+        self._send(request, lambda session: self._become(session, self._destination), failed)
+
+    def _send(
+        self,
+        request: Request,
+        on_success: Callable[[Any], None],
+        on_failure: Callable[[Response], None],
+    ) -> None:
+        """A second press does nothing until the first is answered."""
+
         def answered(reply: Response) -> None:
-            if not (reply.ok and reply.body):
-                self._tell(False, reply.problem)
-                return
-            text = reply.body["resume"]
-            self.app.known.session["has_resume"] = bool(text)
-            self.client.prefetcher.clear()
-            self.app.tell_other_tabs()
-            if self.closed:
-                self.app.page.refresh()
-                return
-            self.screen.body("profile")["resume"] = element("resume").value = text
-            self._tell(True, success if text else "Scores are for the sample résumé again.")
-
-        self.app.browser.send(request, answered)
-
-    def _tell(self, succeeded: bool, words: str) -> None:
-        if self.closed:
-            self.app.complain(words)
-            return
-        self.screen.outcome = (succeeded, words)
-        self.app.stage.announce(words)
-        self.app.draw()
-
-    def _send(self, request: Request, on_success: Callable[[Any], None]) -> None:
-        def answered(reply: Response) -> None:
-            if reply.ok and reply.body:
+            self._busy = False
+            if reply.ok and isinstance(reply.body, dict) and "key" in reply.body:
                 on_success(reply.body)
             else:
-                self.app.complain(reply.problem)
+                on_failure(reply)
 
-        self.app.browser.send(request, answered)
+        if not self._busy:
+            self._busy = True
+            self.app.browser.send(request, answered)
 
-    def _become(self, url: str) -> Callable[[dict[str, Any]], None]:
-        """Start afresh at `url` as another visitor, so that nothing of this one lingers."""
+    def _complain(self, reply: Response) -> None:
+        self.app.complain(reply.problem)
 
+    def _become(self, session: dict[str, Any], url: str) -> None:
         def restart() -> None:
+            self.app.dismiss()
             self.app.tell_other_tabs()
             self.app.router.replace(url)
-            js.location.reload()
+            self.app.restart()
 
-        return lambda session: identity.keep(self.app.browser, session, restart)
+        self._busy = True
+        identity.keep(self.app.browser, session, restart)

@@ -10,9 +10,15 @@ from shortlist.ui.views.screen import Screen
 if TYPE_CHECKING:
     from typing import Any
 
+    from fewer import Response
     from shortlist.ui.views.address import Address
     from shortlist.ui.views.known import Known
     from shortlist.ui.views.screen import Regions
+
+OVERTAKEN = (
+    "You have unsaved changes, and another résumé has been saved in another tab or on another "
+    "device. Save to replace that one, or discard your changes to see it. "
+)
 
 
 class ProfileScreen(Screen):
@@ -21,22 +27,40 @@ class ProfileScreen(Screen):
     def __init__(self, address: Address, known: Known) -> None:
         super().__init__(address, known)
         self.outcome: tuple[bool, str] | None = None  # Of the last save: success, and in words.
-        self.offered_key = ""
-        self.confirming_deletion = False
+        self.edited = False  # The form's text is not what is saved.
+        self.overtaken = False  # And another résumé has been saved since the editing began.
+        self.offering_switch = False
+        self.link_failure = ""  # Why a private link could not be followed, if it may yet be.
+        self.confirming = ""  # The action that the visitor is being asked about.
+        # The form is drawn once. From then on its text is the page's business, not a redraw's.
+        self._first_text = ""
 
     def reads(self) -> dict[str, str]:
         return {"profile": "/api/profile"}
+
+    def take(self, replies: dict[str, Response]) -> None:
+        if self.body("profile") is None:
+            super().take(replies)
+            self._first_text = (self.body("profile") or {}).get("resume", "")
+        elif replies["profile"].ok:
+            super().take(replies)
 
     def heading(self) -> str:
         return "Your profile"
 
     def regions(self) -> Regions:
         return [
-            ("profile-head", [h("h1", self.heading()), self.offered_key and _offer()]),
+            ("profile-head", [h("h1", self.heading()), self._link_status()]),
             ("resume-form", self._resume()),
             ("resume-status", self._status()),
             ("own-data", [self._private_link(), self._data()]),
         ]
+
+    def _link_status(self) -> Html | None:
+        if self.link_failure:
+            words = f"The private link has not been opened. {self.link_failure} "
+            return h("p.problem", words, button("Try again", "switch", ".link"))
+        return _offer() if self.offering_switch else None
 
     def _resume(self) -> Any:
         profile = self.body("profile")
@@ -49,7 +73,14 @@ class ProfileScreen(Screen):
                 "p.quiet",
                 "Paste it, or upload a PDF, DOCX, text or JSON Resume file of up to 5 MB.",
             ),
-            h("textarea", profile["resume"], id="resume", rows=14, spellcheck="false"),
+            h(
+                "textarea",
+                self._first_text,
+                id="resume",
+                rows=14,
+                spellcheck="false",
+                autocomplete="off",
+            ),
             h(
                 "div.actions",
                 button("Save", "save", ".primary", id="save"),
@@ -66,6 +97,9 @@ class ProfileScreen(Screen):
         if self.outcome:
             succeeded, words = self.outcome
             parts.append(h("p.notice" if succeeded else "p.problem", words))
+        if self.edited:
+            words = OVERTAKEN if self.overtaken else "You have unsaved changes. "
+            parts.append(h("p.notice", words, button("Discard changes", "discard", ".link")))
         if profile and not self.known.session["has_resume"]:
             summary = h("summary", "Until you add yours, scores are for this sample résumé")
             parts.append(h("details", summary, h("pre", profile["sample"])))
@@ -73,6 +107,16 @@ class ProfileScreen(Screen):
 
     def _private_link(self) -> Html:
         url = "/profile#key=" + self.known.session["key"]
+        choices = [
+            button("Copy the link", "copy", id="copy"),
+            button("Replace the link", "ask", value="replace", id="replace"),
+        ]
+        if self.confirming == "replace":
+            choices = [
+                h("p", "The old link will stop working, and other devices will need the new one."),
+                button("Replace it", "replace", ".danger", id="confirm"),
+                button("Keep it", "keep", id="replace"),
+            ]
         return h(
             "section.panel",
             h("h2", "Another device"),
@@ -82,15 +126,15 @@ class ProfileScreen(Screen):
                 h("a", "private link", href=url, id="private-link"),
                 " opens your shortlist anywhere. Anyone who has it can read and change your data.",
             ),
-            button("Copy the link", "copy", id="copy"),
+            h("div.actions", choices),
         )
 
     def _data(self) -> Html:
         choices: list[Any] = [
             button("Export my data", "download", value="/api/me/export", id="export"),
-            button("Delete my data", "ask_to_delete", ".danger", id="delete"),
+            button("Delete my data", "ask", ".danger", value="delete", id="delete"),
         ]
-        if self.confirming_deletion:
+        if self.confirming == "delete":
             choices = [
                 h("p", "Delete your résumé, choices and views? This cannot be undone."),
                 button("Delete everything", "delete", ".danger", id="confirm"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from fewer.poller import with_ids
-from shortlist.ui.views import cards
+from shortlist.ui.views import cards, words
 from shortlist.ui.views.html import Html, button, h
 from shortlist.ui.views.screen import Screen, job_url
 
@@ -28,6 +28,7 @@ class ShortlistScreen(Screen):
         super().__init__(address, known)
         self.cards: dict[str, Card] = {}
         self.unsaved: list[str] = []  # Jobs with votes that the server has yet to hear of.
+        self.exporting = False  # An export is waiting for scores.
 
     def reads(self) -> dict[str, str]:
         reads = {"saved": "/api/shortlist"}
@@ -55,15 +56,27 @@ class ShortlistScreen(Screen):
         ]
         return [self.cards[key] for _, _, key in sorted(ranked)]
 
+    def missing_scores(self) -> int:
+        """How many rows of an export would have no score."""
+        kept = [key for key, job in self.cards.items() if self._group(job) != "removed"]
+        return len([job for job in kept if self.known.score(job)["state"] != "ready"])
+
     def heading(self) -> str:
         return "Your shortlist"
 
     def regions(self) -> Regions:
-        export = bool(self.cards) and button("Export CSV", "download", value="/api/shortlist.csv")
+        export = bool(self.cards) and button("Export CSV", "export")
         return [
-            ("kept-head", h("div.bar", h("h1", self.heading()), export)),
+            ("kept-head", [h("div.bar", h("h1", self.heading()), export), self._export_status()]),
             ("kept", self._kept()),
         ]
+
+    def _export_status(self) -> Html | None:
+        if not self.exporting:
+            return None
+        waiting = f"The export is waiting for {words.count(self.missing_scores(), 'score')}. "
+        now = button("Export now", "export_now", ".link", id="export-now")
+        return h("p.notice", waiting, now)
 
     def _kept(self) -> Any:
         if self.body("saved") is None:
