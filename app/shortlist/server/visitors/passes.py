@@ -9,6 +9,7 @@ browser can keep the new key before the old one stops working, and a lost reply 
 
 import hmac
 import secrets
+import time
 from typing import Literal, NamedTuple
 
 from shortlist.server.storage.database import Database
@@ -20,7 +21,14 @@ SIMULATED = "0" * 12
 
 
 def new_visitor_id(simulated: bool = False) -> str:
-    return SIMULATED + secrets.token_hex(10) if simulated else secrets.token_hex(16)
+    """32 hex digits. The last 11 are the time, so that a first visit need not be written down."""
+    mark = SIMULATED if simulated else ""
+    return f"{(mark + secrets.token_hex(11))[:21]}{int(time.time() * 1000):011x}"
+
+
+def first_seen(visitor_id: str) -> float:
+    """When the id was made. For one that is random throughout, it is a time that is ages off."""
+    return int(visitor_id[21:], 16) / 1000
 
 
 def next_version(version: str) -> str:
