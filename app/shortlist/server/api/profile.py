@@ -85,7 +85,11 @@ def profile(visit: Visiting) -> JSONResponse:
 @router.put("/profile")
 def save_profile(visit: Visiting, body: Profile, replaces: Replaces = "") -> JSONResponse:
     """An empty résumé goes back to the sample."""
-    return _save(visit, tidy_resume(body.resume), replaces)
+    try:
+        text = tidy_resume(body.resume)
+    except UnreadableResume as error:
+        raise Refusal(422, str(error)) from error
+    return _save(visit, text, replaces)
 
 
 @router.put("/profile/file", openapi_extra={"requestBody": FILE_BODY})

@@ -36,8 +36,9 @@ def row(job: Card, known: Known, extra: Any = None) -> Html:
 
 def facts(job: Card) -> list[Html]:
     place = job["location"]
-    if job["remote"] and "remote" not in place.lower():
-        place = place + " (remote)" if place else "Remote"
+    workplace = "hybrid" if job.get("hybrid") else "remote" if job["remote"] else ""
+    if workplace not in place.lower():
+        place = f"{place} ({workplace})" if place else label(workplace)
     closes = job["closes"]
     return [
         h("p.where", " · ".join([text for text in (job["employer"], place) if text])),

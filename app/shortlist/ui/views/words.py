@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 SYMBOLS = {"": "", "USD": "$", "EUR": "€", "GBP": "£"}
+PERIODS = {"hour": " an hour", "fortnight": " every two weeks", "half-month": " twice a month"}
 
 
 def count(number: int, noun: str) -> str:
@@ -32,7 +33,7 @@ def pay(offer: dict[str, Any]) -> str:
     else:
         amount = money(low, currency) + "–" + money(high, currency)
     period = offer["period"]
-    return amount + (" an hour" if period == "hour" else f" a {period}" if period else "")
+    return amount + (PERIODS.get(period, f" a {period}") if period else "")
 
 
 def day(iso_date: str) -> str:
