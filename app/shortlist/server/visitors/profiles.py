@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from shortlist.server.matching.sample import SAMPLE_RESUME
+from shortlist.server.storage.announcements import retract
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import choices, participants, reports, scores, visitors
 from shortlist.server.visitors.passes import Holder, is_later
@@ -103,6 +104,8 @@ def save_resume(database: Database, visitor_id: str, text: str, replaces: str = 
             if replaces and replaces != visitor.resume_key:
                 raise ResumeChanged
             _replace(connection, visitor, resume=text or None, resume_key=key, retired=False)
+    if visitor.has_resume:
+        database.erase_deleted()
     return saved
 
 
@@ -116,9 +119,7 @@ def retire(database: Database, visitor_id: str) -> None:
             connection.execute(delete(participants).filter_by(visitor=visitor_id))
             asked = (scores.c.state == "pending") & (scores.c.asker == visitor_id)
             connection.execute(update(scores).where(asked).values(asker=None))
-    if not database.postgres_url:
-        with database.read() as connection:  # The log still has the deleted pages.
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    database.erase_deleted()
 
 
 def _store(connection: Connection, visitor_id: str, **values: object) -> None:
@@ -130,3 +131,4 @@ def _replace(connection: Connection, visitor: Visitor, **values: object) -> None
     _store(connection, visitor.id, **values)
     if visitor.has_resume:
         connection.execute(delete(scores).where(scores.c.resume_key == visitor.resume_key))
+        retract(connection, visitor.resume_key)
