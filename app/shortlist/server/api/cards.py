@@ -13,7 +13,7 @@ from shortlist.server.visitors.profiles import Visitor
 
 Card = dict[str, Any]
 
-_AS_STORED = ("id", "title", "employer", "location", "remote", "url", "sample")
+_AS_STORED = ("id", "title", "employer", "location", "remote", "hybrid", "url", "sample")
 
 
 def brief(job: RowMapping) -> Card:
