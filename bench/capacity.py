@@ -11,10 +11,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import aiohttp
 import psycopg
 
-from shortlist.simulation.crowd import MARK, Outcome, simulate
+from shortlist.simulation.crowd import SIMULATED_HEADER, Outcome, simulate
+from shortlist.simulation.tab import http_client
 from tests import postgres
 from tests.servers import CHECKOUT, Server
 
@@ -44,10 +44,9 @@ async def crowd(url: str, visitors: int, seed: int) -> tuple[list[Outcome], floa
 
     async def probe() -> float:
         times, end = [], time.monotonic() + SECONDS
-        async with aiohttp.ClientSession(headers=MARK) as http:
+        async with http_client(url, SIMULATED_HEADER) as http:
             while (start := time.monotonic()) < end:
-                async with http.get(url + "/api/search?q=nurse", raise_for_status=True) as reply:
-                    await reply.read()
+                (await http.get("/api/search?q=nurse")).raise_for_status()
                 times.append(time.monotonic() - start)
                 await asyncio.sleep(0.25)
         return statistics.quantiles(times, n=20)[-1]

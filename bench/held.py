@@ -120,38 +120,35 @@ def _waiting_visitor(server: Server, jobs: list[str]) -> Visitor:
 
 
 async def _while_held(server: Server, visitors: list[Visitor], search: Any) -> tuple[Timings, int]:
-    async with polling.session_to(server.url) as http:
-        tabs = await _arrive(http, visitors, ARRIVING)
-        await asyncio.sleep(SETTLING)
-        started = time.monotonic()
-        timings = await search()
-        ended = time.monotonic()
-        for tab in tabs:
-            tab.emit("hidden")  # So that it asks no more.
-        async with asyncio.timeout(2 * LONGEST_HOLD):
-            while not all(tab.released or tab.not_held for tab in tabs):
-                await asyncio.sleep(0.2)
-        await asyncio.gather(*(tab.close() for tab in tabs))
+    tabs = await _arrive(server.url, visitors, ARRIVING)
+    await asyncio.sleep(SETTLING)
+    started = time.monotonic()
+    timings = await search()
+    ended = time.monotonic()
+    for tab in tabs:
+        tab.emit("hidden")  # So that it asks no more.
+    async with asyncio.timeout(2 * LONGEST_HOLD):
+        while not all(tab.released or tab.not_held for tab in tabs):
+            await asyncio.sleep(0.2)
+    await asyncio.gather(*(tab.close() for tab in tabs))
     releases = [tab.released[0] for tab in tabs if tab.released and not tab.not_held]
     return timings, sum(ended < release < started + LONGEST_HOLD for release in releases)
 
 
 async def _while_renewed(server: Server, visitors: list[Visitor], search: Any) -> Timings:
-    async with polling.session_to(server.url) as http:
-        tabs = await _arrive(http, visitors, LONGEST_HOLD)
-        timings = await search()
-        await asyncio.gather(*(tab.close() for tab in tabs))
+    tabs = await _arrive(server.url, visitors, LONGEST_HOLD)
+    timings = await search()
+    await asyncio.gather(*(tab.close() for tab in tabs))
     if refused := sum(tab.not_held for tab in tabs):
         raise RuntimeError(f"{refused} polls were not held")
     return timings
 
 
-async def _arrive(http: Any, visitors: list[Visitor], seconds: float) -> list[WatchedTab]:
+async def _arrive(url: str, visitors: list[Visitor], seconds: float) -> list[WatchedTab]:
     tabs, started = [], time.monotonic()
     for number, visitor in enumerate(visitors):
         await asyncio.sleep(started + seconds * number / len(visitors) - time.monotonic())
-        tab = WatchedTab(http)
-        tab.cookie = visitor.cookie
+        tab = WatchedTab(url, {"Cookie": visitor.cookie})
         client = polling.client_on(tab, polling.HELD, visitor.session, polling.Record())
         client.poller.schedule = every(LONGEST_HOLD)
         client.watch(visitor.jobs)

@@ -12,8 +12,6 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import Any
 
-import aiohttp
-
 from bench import scoring
 from fewer import Host, doubling, fibonacci, linear
 from shortlist.server.delivery import DEFAULT
@@ -69,11 +67,6 @@ def client_on(host: Host, name: str, session: dict[str, Any], record: Record) ->
     return client
 
 
-def session_to(url: str) -> aiohttp.ClientSession:
-    connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=60)
-    return aiohttp.ClientSession(url, connector=connector, cookie_jar=aiohttp.DummyCookieJar())
-
-
 async def watch(url: str, database: Database, pages: Sequence[Results]) -> None:
     """Fill in each page's `computed` and `records`."""
     # SQLite makes a second writer sleep, which would put the scores behind their times.
@@ -81,9 +74,8 @@ async def watch(url: str, database: Database, pages: Sequence[Results]) -> None:
 
     async def visit(number: int, page: Results) -> None:
         await asyncio.sleep(page.arrival)
-        tabs = {name: Tab(http) for name in SCHEDULES}
+        tabs = {name: Tab(url, {"Cookie": page.cookie}) for name in SCHEDULES}
         for name, tab in tabs.items():
-            tab.cookie = page.cookie
             client_on(tab, name, page.session, page.records[name]).watch(list(page.due))
         await asyncio.sleep(0.002)
         order = {"page": number, "ids": list(page.due), "cookie": page.cookie}
@@ -97,7 +89,7 @@ async def watch(url: str, database: Database, pages: Sequence[Results]) -> None:
             if tab.errors:
                 raise ExceptionGroup("The client raised.", tab.errors)
 
-    async with session_to(url) as http, _tanstack(url, pages) as tanstack:
+    async with _tanstack(url, pages) as tanstack:
         await asyncio.gather(*(visit(number, page) for number, page in enumerate(pages)))
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import socket
+from math import comb
 from random import Random
 from statistics import mean, median
 
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 
 from shortlist.__main__ import main
 from shortlist.server.ops.audience import audience_of
+from shortlist.server.ops.comparison import FEWEST_VISITORS
 from shortlist.simulation import crowd, workloads
 from tests.servers import Server
 
@@ -54,9 +56,16 @@ def test_they_lose_nothing_to_a_killed_server(database, worker):
     ["http://jobs.example", "http://192.0.2.1", "http://127.0.0.1@jobs.example", "ftp://[::1]"],
 )
 def test_they_go_to_this_machine_alone(url, monkeypatch):
-    monkeypatch.setattr(crowd.aiohttp, "ClientSession", lambda *a, **k: pytest.fail("connected"))
+    monkeypatch.setattr(httpx, "AsyncClient", lambda *a, **k: pytest.fail("connected"))
     result = CliRunner().invoke(main, ["simulate", url])
     assert (result.exit_code, "not an address on this machine" in result.output) == (1, True)
+
+
+@pytest.mark.parametrize("share", [0.25, 0.5, 0.75])
+def test_the_default_crowd_fills_both_arms_of_an_experiment(share):
+    size = main.commands["simulate"].make_context("simulate", ["url"]).params["visitors"]
+    enough = range(FEWEST_VISITORS, size - FEWEST_VISITORS + 1)
+    assert sum(comb(size, n) * share**n * (1 - share) ** (size - n) for n in enough) > 0.999
 
 
 def test_a_site_that_is_not_running_gets_one_clear_line():

@@ -10,10 +10,17 @@ ABOVE_ZERO = click.FloatRange(min=0, min_open=True)
 
 @click.command("simulate", context_settings={"show_default": True})
 @click.argument("url")
-@click.option("--visitors", type=click.IntRange(1, 5000), default=50)
+@click.option(
+    "--visitors",
+    type=click.IntRange(1, 5000),
+    default=200,
+    help="The default is enough for an experiment with 25 to 75% on trial.",
+)
 @click.option("--seconds", type=ABOVE_ZERO, default=60, help="How long they stay, in real time.")
 @click.option("--seed", default=0, help="Fixes what each visitor sets out to do.")
-@click.option("--speed", type=ABOVE_ZERO, default=1, help="How many times as fast they live.")
+@click.option(
+    "--speed", type=ABOVE_ZERO, default=1, help="How many times as fast their clocks run."
+)
 def simulate_command(url: str, visitors: int, seconds: float, seed: int, speed: float) -> None:
     """Send simulated visitors to a site on this machine.
 

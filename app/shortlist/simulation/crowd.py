@@ -9,12 +9,12 @@ from random import Random
 from typing import Any
 from urllib.parse import urlsplit
 
-import aiohttp
+import httpx
 
 from shortlist.simulation.seeker import Report, Seeker
-from shortlist.simulation.tab import Tab
+from shortlist.simulation.tab import Tab, http_client
 
-MARK = {"Shortlist-Simulated": "1"}
+SIMULATED_HEADER = {"Shortlist-Simulated": "1"}
 # Were all to leave at once, those with reports in hand would queue for the database, and an
 # experiment would charge that wait to buffering.
 LEAVING_GAP = 0.04
@@ -54,24 +54,19 @@ async def simulate(
     Both are real seconds; the visitors' own clocks run `speed` times as fast. The share
     `resumes` of them save a résumé, and so need scores of their own.
     """
-    async with aiohttp.ClientSession(
-        _loopback_origin(url),
-        headers=MARK,
-        connector=aiohttp.TCPConnector(limit=0),
-        cookie_jar=aiohttp.DummyCookieJar(),
-    ) as http:
-        await _check_health(http, url)
-        tabs = [Tab(http, speed) for _ in range(visitors)]
-        seekers = [
-            Seeker(tab, Random(f"{seed}:{n}"), own_resume=n < resumes * visitors)
-            for n, tab in enumerate(tabs)
-        ]
-        try:
-            await asyncio.gather(
-                *(_stay(each, seconds + n * LEAVING_GAP, drain) for n, each in enumerate(seekers))
-            )
-        finally:
-            await asyncio.gather(*(tab.close() for tab in tabs))
+    origin = _loopback_origin(url)
+    await _check_health(origin)
+    tabs = [Tab(origin, SIMULATED_HEADER, speed) for _ in range(visitors)]
+    seekers = [
+        Seeker(tab, Random(f"{seed}:{n}"), own_resume=n < resumes * visitors)
+        for n, tab in enumerate(tabs)
+    ]
+    try:
+        await asyncio.gather(
+            *(_stay(each, seconds + n * LEAVING_GAP, drain) for n, each in enumerate(seekers))
+        )
+    finally:
+        await asyncio.gather(*(tab.close() for tab in tabs))
     if errors := [error for tab in tabs for error in tab.errors]:
         raise ExceptionGroup("The client raised.", errors)
     return [
@@ -92,13 +87,14 @@ def _loopback_origin(url: str) -> str:
     raise NoSite(f"{url} is not an address on this machine, such as http://127.0.0.1:8000.")
 
 
-async def _check_health(http: aiohttp.ClientSession, url: str) -> None:
+async def _check_health(url: str) -> None:
     try:
-        async with asyncio.timeout(10), http.get("/healthz", allow_redirects=False) as reply:
-            if reply.status != 200:
-                raise NoSite(f"{url} answered {reply.status} at /healthz. Is it Shortlist?")
-    except (aiohttp.ClientError, OSError) as error:
+        async with http_client(url, SIMULATED_HEADER) as http:
+            reply = await http.get("/healthz", timeout=10)
+    except httpx.RequestError as error:
         raise NoSite(f"Nothing answers at {url}. Start `shortlist serve` first.") from error
+    if reply.status_code != 200:
+        raise NoSite(f"{url} answered {reply.status_code} at /healthz. Is it Shortlist?")
 
 
 async def _stay(seeker: Seeker, seconds: float, drain: float) -> None:

@@ -47,7 +47,7 @@ class Seeker:
 
     def start(self, visits: int | None = None) -> None:
         """Make this many visits, or go on until told to `finish`."""
-        script = self._live(visits)
+        script = self._make_visits(visits)
 
         def step(value: Any) -> None:
             with suppress(StopIteration):
@@ -82,13 +82,13 @@ class Seeker:
     def settled(self) -> bool:
         return not (self.unsent or self._unsettled_scores())
 
-    def _live(self, visits: int | None) -> Script:
+    def _make_visits(self, visits: int | None) -> Script:
         yield self._chance.uniform(0, MEAN_SECONDS_AWAY)
-        session = yield from self._insist(Request("GET", "/api/session"))
+        session = yield from self._send_until_ok(Request("GET", "/api/session"))
         if self._own_resume:
             trade = self._chance.choice(TRADES[:-1])
             resume = f"A fictional {trade}.\nSix years of experience as a senior {trade}."
-            yield from self._insist(Request("PUT", "/api/profile", {"resume": resume}))
+            yield from self._send_until_ok(Request("PUT", "/api/profile", {"resume": resume}))
         self._client = Client(self._host, Known(session), self._changed)
         self.id = session["id"]
         for _ in count() if visits is None else range(visits):
@@ -156,7 +156,7 @@ class Seeker:
         self.scores |= {job["id"]: screen.known.score(job["id"]) for job in screen.jobs()}
         self._client.watch(screen.unscored(), detail=screen.module == "job")
 
-    def _insist(self, request: Request) -> Script:
+    def _send_until_ok(self, request: Request) -> Script:
         while True:
             reply: Response = yield lambda resume: self._host.send(request, resume)
             if reply.ok and reply.body:

@@ -1,18 +1,40 @@
 """A `fewer.Host` on asyncio: real HTTP, a cookie, and a clock that can run fast."""
 
 import asyncio
-import json
 import random
+import ssl
 import time
 import uuid
 from collections.abc import Callable
 from copy import copy
+from functools import cache
 
-import aiohttp
+import httpx
 
 from fewer import Host, Request, Response
 
 Cancel = Callable[[], None]
+
+
+def http_client(url: str, headers: dict[str, str]) -> httpx.AsyncClient:
+    """One browser's cookies and connections. It uses no proxy, and leaves timeouts to its caller.
+
+    Do not share one among many visitors: httpx looks through its whole pool for each request.
+    """
+    return httpx.AsyncClient(
+        base_url=url,
+        headers=headers,
+        verify=_certificates(),
+        trust_env=False,
+        timeout=None,
+        limits=httpx.Limits(keepalive_expiry=60),
+    )
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them takes longer than many requests do, so every client shares them."""
+    return ssl.create_default_context()
 
 
 class FastClock:
@@ -30,17 +52,17 @@ class FastClock:
         return round(time.time() * 1000)
 
     def call_later(self, seconds: float, callback: Callable[[], None]) -> Cancel:
-        return self._loop.call_later(seconds / self._speed, self._ring, callback).cancel
+        return self._loop.call_later(seconds / self._speed, self._run, callback).cancel
 
     def stop(self) -> None:
         self._stopped = True
 
-    def _ring(self, callback: Callable[[], None]) -> None:
+    def _run(self, callback: Callable[[], None]) -> None:
         if not self._stopped:
             callback()
 
 
-class Memory:
+class MemoryStorage:
     """Serves as localStorage, and as its mirror."""
 
     def __init__(self) -> None:
@@ -68,14 +90,18 @@ class Tab(Host):
 
     clock: FastClock
 
-    def __init__(self, http: aiohttp.ClientSession, speed: float = 1) -> None:
-        super().__init__(FastClock(speed), self._transport, Memory(), Memory())
-        self.cookie = ""
+    def __init__(self, url: str, headers: dict[str, str], speed: float = 1) -> None:
+        super().__init__(FastClock(speed), self._transport, MemoryStorage(), MemoryStorage())
         self.requests = 0
         self.errors: list[Exception] = []
-        self._http = http
+        self._http = http_client(url, headers)
         self._speed = speed
-        self._flights: set[asyncio.Task[None]] = set()
+        self._unanswered: set[asyncio.Task[None]] = set()
+
+    @property
+    def cookie(self) -> str:
+        """What the server has set, as a Cookie header has it."""
+        return "; ".join(f"{name}={value}" for name, value in self._http.cookies.items())
 
     def new_id(self) -> str:
         return str(uuid.uuid4())
@@ -88,43 +114,38 @@ class Tab(Host):
 
     def send(self, request: Request, on_reply: Callable[[Response], None]) -> Cancel:
         # The server is no faster for this clock being so.
-        patient = copy(request)
-        patient.timeout *= self._speed
-        return super().send(patient, on_reply)
+        slower = copy(request)
+        slower.timeout *= self._speed
+        return super().send(slower, on_reply)
 
     async def close(self) -> None:
         self.clock.stop()
-        for flight in self._flights:
-            flight.cancel()
-        await asyncio.gather(*self._flights, return_exceptions=True)
+        for task in self._unanswered:
+            task.cancel()
+        await asyncio.gather(*self._unanswered, return_exceptions=True)
+        await self._http.aclose()
 
     def _transport(self, request: Request, on_reply: Callable[[Response], None]) -> Cancel:
-        async def fly() -> None:
+        async def exchange() -> None:
             on_reply(await self._exchange(request))
 
         def abort() -> None:
-            flight.cancel()
+            task.cancel()
 
         self.requests += 1
-        flight = asyncio.create_task(fly())
-        self._flights.add(flight)
-        flight.add_done_callback(self._flights.discard)
+        task = asyncio.create_task(exchange())
+        self._unanswered.add(task)
+        task.add_done_callback(self._unanswered.discard)
         return abort
 
     async def _exchange(self, request: Request) -> Response:
-        headers = request.headers | ({"Cookie": self.cookie} if self.cookie else {})
         try:
-            async with self._http.request(
-                request.method,
-                request.url,
-                json=request.body,
-                headers=headers,
-                allow_redirects=False,
-            ) as reply:
-                if cookie := reply.headers.get("Set-Cookie"):
-                    self.cookie = cookie.partition(";")[0]
-                content = await reply.read()
-                body = json.loads(content) if reply.content_type.endswith("json") else None
-                return Response(reply.status, body, dict(reply.headers))
-        except (aiohttp.ClientError, OSError, ValueError):
+            reply = await self._http.request(
+                request.method, request.url, json=request.body, headers=request.headers
+            )
+            is_json = reply.headers.get("Content-Type", "").partition(";")[0].endswith("json")
+            return Response(
+                reply.status_code, reply.json() if is_json else None, dict(reply.headers)
+            )
+        except (httpx.RequestError, ValueError):
             return Response(0)
