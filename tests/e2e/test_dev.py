@@ -124,6 +124,27 @@ def test_until_it_is_asked_for_the_panel_stays_out_of_the_way(visit, site):
     assert "warning" not in said
 
 
+def test_the_panel_is_open_or_closed_after_a_reload_as_it_was_before(visitor):
+    page = visitor.open("/profile")
+    for expanded, panels in (("true", 1), ("false", 0)):
+        press(page, "Developer tools")
+        page.reload()
+        expect(page.locator("#dev-toggle")).to_have_attribute("aria-expanded", expanded)
+        expect(page.locator("#dev-panel")).to_have_count(panels)
+
+
+def test_the_console_draws_long_output_whole_and_in_few_steps(visitor):
+    page = visitor.page
+    page.goto(visitor.url + "/dev/console")
+    expect(page.get_by_role("status")).to_have_text("Ready", timeout=90_000)
+    page.get_by_role("textbox").fill("for n in range(3000): print(n)")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_have_text("Ready", timeout=90_000)
+    transcript = page.get_by_role("log")
+    assert transcript.locator("span").count() < 300
+    assert transcript.text_content().splitlines()[1:] == [str(n) for n in range(3000)]
+
+
 def test_the_console_calls_the_api_and_blocks_neither_page(visitor):
     page = visitor.open("/")
     press(page, "Developer tools")
@@ -147,7 +168,7 @@ def test_the_console_calls_the_api_and_blocks_neither_page(visitor):
     # The worker now blocks in a held poll, which only the other page can end.
     press(page, "Backlog")
     expect(page.locator("[data-score-state=pending]")).to_have_count(20)
-    run("api.poll('/api/scores', ['sample-001'], read=lambda body: body['scores'])")
+    run("api.poll('/api/scores', ['sample-001'])")
     console.get_by_role("textbox").press_sequentially("typing")
     visitor.search("nurse")
     expect(console.get_by_role("textbox")).to_have_value("typing")

@@ -18,7 +18,7 @@ import pyodide_http
 from pyodide.code import eval_code_async
 from pyodide.ffi import create_proxy
 
-from fewer.blocking import Client
+from devserver.console.api import SiteClient
 
 FILE_NAME = "<console>"
 
@@ -36,7 +36,7 @@ class Stream(io.TextIOBase):
 def serve(channel_name: str) -> None:
     pyodide_http.patch_urllib()
     channel, site = js.BroadcastChannel.new(channel_name), str(js.location.origin)
-    names = {"__name__": "__main__", "site": site, "api": Client(site), "urllib": urllib}
+    names = {"__name__": "__main__", "site": site, "api": SiteClient(site), "urllib": urllib}
     ready = Stream(channel, "ready")
 
     async def run(event: Any) -> None:

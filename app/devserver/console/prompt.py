@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 import js
 
+from devserver.console.transcript import Transcript
 from fewer.browser import Browser
 from fewer.browser.values import decode
 from shortlist.ui.stage import element
 
 if TYPE_CHECKING:
     from typing import Any
-
-MOST_BLOCKS = 2000
 
 
 class Prompt:
@@ -23,6 +22,7 @@ class Prompt:
         self._history: list[str] = []
         self._place = 0
         browser = Browser()
+        self._transcript = Transcript(element("transcript"), browser.clock)
         browser.listen(self._channel, "message", self._on_message)
         browser.listen(self._source, "keydown", self._on_key)
         browser.listen(element("run"), "click", self._run)
@@ -48,25 +48,18 @@ class Prompt:
             self._place = len(self._history)
             self._source.value = ""
             self._source.focus()
-            self._show("typed", ">>> " + source.replace("\n", "\n... ") + "\n")
+            self._transcript.add("typed", ">>> " + source.replace("\n", "\n... ") + "\n")
             self._set_state("Running…", busy=True)
             self._channel.postMessage(source)
 
     def _on_message(self, event: Any) -> None:
         kind, text = decode(event.data)
         if kind == "ready":
+            self._transcript.draw()
             self._set_state("Ready", busy=False)
         else:
-            self._show(kind, text)
+            self._transcript.add(kind, text)
 
     def _set_state(self, text: str, busy: bool) -> None:
         element("state").textContent = text
         element("run").disabled = busy
-
-    def _show(self, kind: str, text: str) -> None:
-        transcript, block = element("transcript"), js.document.createElement("span")
-        block.className, block.textContent = kind, text
-        transcript.append(block)
-        if transcript.childElementCount > MOST_BLOCKS:
-            transcript.firstElementChild.remove()
-        transcript.scrollTop = transcript.scrollHeight

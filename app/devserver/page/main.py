@@ -8,6 +8,7 @@ import js
 
 from devserver.page.recorder import Recorder
 from fewer.browser import Browser
+from fewer.browser.values import attempt, read_property
 from fewer.text import from_json
 from shortlist.ui import main
 from shortlist.ui.stage import element
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     from devserver.page.panel import Panel
 
+OPEN_KEY = "shortlist:dev-panel"
 FRAME = (
     '<section id="dev" aria-label="Developer tools">'
     '<button type="button" id="dev-toggle" aria-expanded="false">Developer tools</button>'
@@ -37,6 +39,14 @@ def faults() -> dict[str, Any]:
     return from_json(getattr(js.window, "devFaults", None)) or {}
 
 
+def _session_storage(method: str, *arguments: str) -> Any:
+    """It belongs to this tab and outlasts a reload. A browser may refuse it."""
+    try:
+        return attempt(read_property(js.window, "sessionStorage"), method, *arguments)
+    except OSError:
+        return None
+
+
 class Toggle:
     """It says when a fault is on, so that a forgotten one is not mistaken for a bug."""
 
@@ -46,16 +56,20 @@ class Toggle:
         self._panel: Panel | None = None
         js.document.body.insertAdjacentHTML("beforeend", FRAME)
         self._button = element("dev-toggle")
-        browser.listen(self._button, "click", self._clicked)
+        browser.listen(self._button, "click", self._toggle)
         browser.listen(js.window, "devfaults", self._show_faults)
         self._show_faults()
+        if _session_storage("getItem", OPEN_KEY) == "true":
+            self._toggle()
 
-    def _clicked(self, event: Any) -> None:
+    def _toggle(self, event: Any = None) -> None:
         from devserver.page.panel import Panel  # Not compiled until it is asked for.
 
         self._panel = self._panel or Panel(self._browser, self._recorder)
         self._panel.toggle(faults())
-        self._button.setAttribute("aria-expanded", "true" if self._panel.is_open else "false")
+        is_open = "true" if self._panel.is_open else "false"
+        self._button.setAttribute("aria-expanded", is_open)
+        _session_storage("setItem", OPEN_KEY, is_open)
 
     def _show_faults(self, event: Any = None) -> None:
         faulty = any(on for name, on in faults().items() if name != "retry_after")
