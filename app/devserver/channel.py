@@ -26,12 +26,13 @@ class Channel:
         self._errors: deque[tuple[float, str]] = deque(maxlen=10)
         self._pages: set[asyncio.Queue[dict[str, Any]]] = set()
 
-    def tags(self) -> str:
-        """The HTML that connects a page."""
+    def tags(self, script_line: int = 0) -> str:
+        """The HTML that connects a page. `script_line` is where its Python is in index.html."""
         return (
             '<link rel="stylesheet" href="/dev/static/devserver.css">'
             '<script defer src="/dev/static/live.js" '
-            f'data-version="{self.version}" data-port="{self.port}"></script>'
+            f'data-version="{self.version}" data-port="{self.port}" '
+            f'data-script-line="{script_line}"></script>'
         )
 
     def set_faults(self, faults: Faults) -> None:

@@ -4,7 +4,7 @@ import socket
 import traceback
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 from pydantic import ValidationError
@@ -13,7 +13,14 @@ from devserver import errors, sources
 from devserver.channel import Channel
 from devserver.faults import Faults
 from devserver.process import RestartState, WatchingServer
+from shortlist.bundler.manifest import Runtime
 from shortlist.server.listening import listen
+from shortlist.server.serve_options import (
+    data_option_with,
+    jobs_option,
+    port_option,
+    runtime_option,
+)
 
 
 def _flag(fault: str) -> str:
@@ -30,41 +37,22 @@ def _with_fault_flags(command: click.Command) -> click.Command:
 
 @_with_fault_flags
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    default=sources.CHECKOUT / "data",
-    help="The data folder.  [default: data/ in the checkout]",
-)
-@click.option(
-    "--jobs",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Import this file of postings first. Without it, a new site gets samples.",
-)
-@click.option(
-    "--runtime",
-    type=click.Choice(["pyodide", "micropython"]),
-    default="pyodide",
-    show_default=True,
-    help="The Python that pages run on. MicroPython starts sooner.",
-)
+@port_option
+@data_option_with(default=sources.CHECKOUT / "data")
+@jobs_option
+@runtime_option
 @click.option("--no-reload", is_flag=True, help="Do not restart when a file changes.")
 def main(
     port: int,
     data: Path,
     jobs: Path | None,
-    runtime: Literal["pyodide", "micropython"],
+    runtime: Runtime,
     no_reload: bool,
     **flags: Any,
 ) -> None:
     """Serve Shortlist on 127.0.0.1, with live reload, a panel, a console and faults."""
     previous = RestartState.take()
     faults = previous.faults if previous else _faults(flags)
-    jobs = None if previous and previous.imported else jobs
-    if jobs and not jobs.exists():
-        raise click.BadParameter(f"File '{jobs}' does not exist.", param_hint="'--jobs'")
     listener = socket.socket(fileno=previous.listener) if previous else listen("127.0.0.1", port)
     channel = Channel(sources.version(), listener.getsockname()[1], faults)
 
@@ -73,7 +61,7 @@ def main(
             from devserver import site
 
             opened = running.enter_context(site.open_dev_site(data, jobs, runtime))
-            jobs = None
+            jobs = None  # Imported, so a restart leaves it out.
             app = running.enter_context(site.with_dev_tools(opened, channel))
             running.enter_context(site.worker(data, f"http://127.0.0.1:{channel.port}"))
         except click.ClickException:
@@ -88,9 +76,8 @@ def main(
         server.run_on(listener.dup())
         running.close()
         if not server.signalled:
-            RestartState(
-                listener=listener.fileno(), imported=not jobs, faults=channel.faults
-            ).restart()
+            state = RestartState(listener=listener.fileno(), faults=channel.faults)
+            state.restart(port=channel.port, data=data, jobs=jobs, runtime=runtime)
 
 
 def _faults(flags: dict[str, Any]) -> Faults:

@@ -9,11 +9,12 @@ from traceback import StackSummary, TracebackException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import HTMLResponse
 from starlette.routing import Mount, Router, WebSocketRoute
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from devserver.channel import HOSTS, Channel
+from devserver.files import FreshFiles
 from devserver.sources import CHECKOUT, HERE
+from devserver.templates import TemplateError
 
 MAX_FRAMES = 6  # The rest are in the log.
 PAGE = """<!doctype html>
@@ -35,6 +36,8 @@ HEADERS = {
 
 def describe(error: BaseException) -> str:
     """The traceback, cut to its last frames in Shortlist and fewer if it has any."""
+    if isinstance(error, TemplateError):
+        return str(error)
     traceback = TracebackException.from_exception(error)
     ours = tuple(str(CHECKOUT / "app" / package) for package in ("shortlist", "fewer"))
     if frames := [frame for frame in traceback.stack if frame.filename.startswith(ours)]:
@@ -63,7 +66,7 @@ def error_app(channel: Channel, error: Exception) -> ASGIApp:
     """For a site that cannot start: the error at every address, until a file changes."""
     routes = [
         WebSocketRoute("/dev/live", channel.serve),
-        Mount("/dev/static", StaticFiles(directory=HERE / "static")),
+        Mount("/dev/static", FreshFiles(directory=HERE / "static")),
         Mount("", error_page(channel, [describe(error)])),
     ]
     return TrustedHostMiddleware(Router(routes), HOSTS)

@@ -12,7 +12,7 @@ from devserver.channel import Channel
 from devserver.faults import Faults
 from fewer.asgi import Refusal
 
-# uvicorn's complaint about what `_lose_reply` does on purpose.
+# uvicorn logs an error for what `_lose_reply` does on purpose.
 logging.getLogger("uvicorn.error").addFilter(
     lambda record: "without completing response" not in record.getMessage()
 )
@@ -41,14 +41,14 @@ class NetworkFaults:
             await self._app(scope, receive, send)
 
     async def _lose_reply(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """Promise a body and hang up. Given no reply at all, a browser would quietly ask again."""
+        """Announce a body and disconnect. With no reply at all, a browser would ask again."""
 
         async def discard(message: Message) -> None:
             pass
 
         await self._app(scope, receive, discard)
-        promise = [(b"content-length", b"1")]
-        await send({"type": "http.response.start", "status": 200, "headers": promise})
+        headers = [(b"content-length", b"1")]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
 
 
 def _refusal(status: int, fault: str, faults: Faults) -> Refusal:

@@ -12,6 +12,7 @@ from zipfile import ZipFile
 
 from starlette.responses import HTMLResponse
 
+from devserver import templates
 from devserver.channel import Channel
 from devserver.sources import CHECKOUT, HERE
 from shortlist.bundler.release import OUTPUT, build
@@ -31,9 +32,13 @@ CONSOLE_HEADERS = {
 
 def assets_with_tools(channel: Channel) -> Assets:
     """The product's own release, file for file. Only the HTML that starts it differs."""
-    manifest = build(CHECKOUT)
+    with templates.checked(templates.PAGE):
+        with templates.checked(templates.CONFIG):
+            manifest = build(CHECKOUT)
+        Assets(CHECKOUT / OUTPUT, manifest).page("micropython", title="", body="")
+    tags = channel.tags(templates.script_line(manifest.template))
     # Ahead of PyScript, which keeps hold of the `console.error` that it finds.
-    template = manifest.template.replace("$head", channel.tags() + "$head")
+    template = manifest.template.replace("$head", tags + "$head")
     template = template.replace("from shortlist.ui.main import", "from devserver.page.main import")
     slots = {
         runtime: slots | {"config": _with_package(slots["config"], "page")}

@@ -5,6 +5,7 @@ Requests that arrive during a restart wait in the socket's queue, so none is ref
 
 import asyncio
 import os
+import socket
 import sys
 from collections.abc import Callable
 from typing import NoReturn, Self
@@ -18,14 +19,12 @@ from devserver.faults import Faults
 from shortlist.server.listening import Server
 
 STATE_VARIABLE = "SHORTLIST_DEV_RESTART"
-TICKS_A_LOOK = 4  # uvicorn ticks ten times a second.
 
 
 class RestartState(BaseModel):
     """What a process leaves for the one that replaces it."""
 
     listener: int
-    imported: bool
     faults: Faults
 
     @classmethod
@@ -33,10 +32,13 @@ class RestartState(BaseModel):
         text = os.environ.pop(STATE_VARIABLE, None)
         return cls.model_validate_json(text) if text else None
 
-    def restart(self) -> NoReturn:
+    def restart(self, **options: object) -> NoReturn:
+        """Become a new serve.py, with those of these options that are not None."""
         os.set_inheritable(self.listener, True)
         environment = os.environ | {STATE_VARIABLE: self.model_dump_json(exclude_defaults=True)}
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], environment)
+        python_and_script = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]
+        flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+        os.execve(sys.executable, [sys.executable, *python_and_script, *flags], environment)
 
 
 class WatchingServer(Server):
@@ -53,14 +55,17 @@ class WatchingServer(Server):
         self._channel = channel
         self._watching = watching
 
-    async def on_tick(self, counter: int) -> bool:
-        if await super().on_tick(counter):
-            return True
-        if not self._watching or counter % TICKS_A_LOOK:
-            return False
-        if await asyncio.to_thread(sources.version) == self._channel.version:
-            return False
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        watcher = asyncio.create_task(self._stop_on_change()) if self._watching else None
+        try:
+            await super().serve(sockets)
+        finally:
+            if watcher:
+                watcher.cancel()
+
+    async def _stop_on_change(self) -> None:
+        await sources.changed_from(self._channel.version)
         print("A file has changed. Restarting.", flush=True)
         self._channel.announce_restart()
-        await asyncio.sleep(0.1)  # For that to leave, and for an editor to save its other files.
-        return True
+        await asyncio.sleep(0.1)  # For that to reach the pages.
+        self.should_exit = True

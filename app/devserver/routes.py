@@ -3,11 +3,11 @@
 from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, Response
-from starlette.staticfiles import StaticFiles
 
 from devserver import pages
 from devserver.channel import Channel
 from devserver.faults import Faults
+from devserver.files import FreshFiles
 from devserver.network import NetworkFaults
 from devserver.scores import ScoreFaults
 from devserver.sources import CHECKOUT, HERE
@@ -27,7 +27,7 @@ def create_routes(
 ) -> FastAPI:
     routes = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers=problems.HANDLERS)
     for path, folder in FOLDERS.items():
-        routes.mount(path, StaticFiles(directory=folder))
+        routes.mount(path, FreshFiles(directory=folder))
 
     @routes.get("/dev/faults")
     async def faults() -> Faults:

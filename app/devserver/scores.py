@@ -1,4 +1,4 @@
-"""Score faults. They mask what is read from the ledger, and write nothing.
+"""Score faults. They change scores as they are read, and write nothing.
 
 So they apply to scores that were computed long ago, wherever those are shown, and end the
 moment that they are switched off.
@@ -36,7 +36,7 @@ class ScoreFaults:
         ledger.look_up = look_up
 
     def restart_delays(self) -> None:
-        """Let the scores that have served their time be slow once more."""
+        """Make the scores whose delay has ended slow once more."""
         since = time.monotonic() - self._channel.faults.slow_scores
         self._first_asked = {k: at for k, at in self._first_asked.copy().items() if at > since}
 
@@ -59,7 +59,7 @@ class ScoreFaults:
 
 
 class FaultyHeldPolls(WaitingRoom):
-    """Under a score fault a held poll watches the masked ledger, deaf to what workers announce."""
+    """Under a score fault a held poll rereads its scores, and ignores what workers announce."""
 
     def __init__(self, database: Database, capacity: int, channel: Channel) -> None:
         super().__init__(database, capacity)

@@ -46,15 +46,15 @@ def worker(data: Path, url: str) -> Supervisor:
 def with_dev_tools(site: Site, channel: Channel) -> Iterator[ASGIApp]:
     site.waiting_room.close()
     site.waiting_room = FaultyHeldPolls(site.database, site.settings.held_polls, channel)
-    score_faults, reporter = ScoreFaults(channel), ErrorLogHandler(channel.report)
+    score_faults, handler = ScoreFaults(channel), ErrorLogHandler(channel.report)
     for name in LOGGERS:
-        logging.getLogger(name).addHandler(reporter)
+        logging.getLogger(name).addHandler(handler)
     try:
         with score_faults:
             yield _create_app(site, channel, score_faults)
     finally:
         for name in LOGGERS:
-            logging.getLogger(name).removeHandler(reporter)
+            logging.getLogger(name).removeHandler(handler)
 
 
 def _create_app(site: Site, channel: Channel, score_faults: ScoreFaults) -> ASGIApp:

@@ -1,23 +1,21 @@
 """`shortlist worker`, but its errors also go to the dev server whose URL is the first argument."""
 
-import json
 import logging
 import sys
-import urllib.request
 from contextlib import suppress
+
+import httpx
 
 from devserver.errors import ErrorLogHandler, describe
 
 
 def main(url: str, *options: str) -> None:
     def report(traceback: str) -> None:
-        body = json.dumps({"traceback": traceback}).encode()
-        request = urllib.request.Request(
-            f"{url}/dev/errors", body, {"Content-Type": "application/json"}
-        )
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with suppress(OSError):  # The server is restarting, and the error is in the log as well.
-            direct.open(request, timeout=2).close()
+        # If the server is restarting, the error is still in the log.
+        with suppress(httpx.TransportError):
+            httpx.post(
+                f"{url}/dev/errors", json={"traceback": traceback}, timeout=2, trust_env=False
+            )
 
     logging.getLogger("shortlist.server.scoring.worker").addHandler(ErrorLogHandler(report))
     try:

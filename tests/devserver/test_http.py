@@ -160,6 +160,11 @@ def test_the_panel_has_a_switch_for_every_fault():
     assert Faults.model_fields.keys() - switched.model_fields_set == {"retry_after"}
 
 
+def test_browsers_must_ask_before_they_reuse_a_file_of_the_tools(dev):
+    for path in ("/dev/static/live.js", "/dev/python/page/main.py"):
+        assert dev.get(path).headers["Cache-Control"] == "no-cache"
+
+
 def test_dev_routes_refuse_another_host_and_another_site(dev):
     for path in DEV_PATHS:
         assert dev.get(path).status_code == 200
@@ -218,3 +223,12 @@ def test_a_python_without_the_project_hands_over_to_the_venv_or_asks_for_one(tmp
     assert "make setup" in subprocess.run(command, capture_output=True, text=True).stderr
     (tmp_path / ".venv").symlink_to(sys.prefix)
     assert "--lost-replies" in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+def test_it_needs_no_server_code_but_its_options_and_its_socket_to_start():
+    script = "import sys, devserver.command; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {name for name in loaded if name.startswith(("shortlist.server.", "fewer"))} == {
+        "shortlist.server.listening",
+        "shortlist.server.serve_options",
+    }

@@ -101,6 +101,41 @@ def test_errors_in_the_page_show_at_import_and_in_a_callback(visit, site, checko
         page.close()
 
 
+@contextmanager
+def replaced(file, old, new):
+    """Saves as editors do, by renaming a draft. Gives the number of the changed line."""
+    original, draft = file.read_text(), file.with_name(".draft")
+    draft.write_text(original.replace(old, new))
+    draft.replace(file)
+    try:
+        yield original[: original.index(old)].count("\n") + 1
+    finally:
+        file.write_text(original)
+
+
+@both_runtimes
+def test_an_error_in_the_script_of_index_html_is_placed_there(visit, site, checkout):
+    with replaced(checkout / "index.html", "start()", "strat()") as line, site:
+        visitor = visit(site)
+        visitor.tolerated.append("strat")
+        visitor.page.goto(site.url)
+        expect_error(visitor.page, "index.html", line, "NameError")
+        visitor.page.close()
+
+
+def test_a_mistake_in_a_template_is_placed_in_that_file(visit, site, checkout):
+    with ExitStack() as running:
+        with replaced(checkout / "pyscript.toml", "[files]", "[files") as line:
+            visitor = visit(running.enter_context(site))
+            visitor.expect_network_errors()
+            visitor.page.goto(site.url)
+            title = visitor.page.locator("#dev-errors h2")
+            expect(title).to_have_text(f"Error in pyscript.toml, line {line}")
+        with replaced(checkout / "index.html", "$title", "$titel") as line:
+            expect(title).to_have_text(f"Error in index.html, line {line}", timeout=60_000)
+        visitor.page.close()
+
+
 def test_a_stop_is_clean_and_silent_and_a_plain_restart_reloads_nothing(visit, site, checkout):
     with site:
         visitor = visit(site)

@@ -1,6 +1,6 @@
 // What has to work while Python is broken: reloading on a change, and showing the error.
 (() => {
-  const { version, port } = document.currentScript.dataset;
+  const { version, port, scriptLine } = document.currentScript.dataset;
   const shown = new Set();
 
   function make(tag, properties, ...children) {
@@ -9,9 +9,22 @@
     return element;
   }
 
+  // The innermost frame in a file of this checkout. Each interpreter has its own name for the
+  // script in index.html, and counts its lines from the tag.
+  function titleOf(traceback) {
+    for (const [, file, line] of [...traceback.matchAll(/File "([^"]+)", line (\d+)/g)].reverse()) {
+      const module = file.match(/^(?:.*\/)?((?:shortlist|fewer|devserver)\/.+)/);
+      if (module) return `Python error in app/${module[1]}, line ${line}`;
+      if (file === "index.html" || file === "pyscript.toml") return `Error in ${file}, line ${line}`;
+      if (+scriptLine && (file === "<exec>" || file === "<stdin>")) {
+        return `Python error in index.html, line ${+scriptLine + +line}`;
+      }
+    }
+    return "Python error";
+  }
+
   function showError(text) {
-    const place = [...text.matchAll(/File "(?:[^"]*\/)?((?:shortlist|fewer|devserver)\/[^"]+)", line (\d+)/g)].pop();
-    const title = place ? `Python error in app/${place[1]}, line ${place[2]}` : "Python error";
+    const title = titleOf(text);
     if (shown.has(title) || shown.size >= 5) return;
     shown.add(title);
     if (shown.size === 1) {
