@@ -48,6 +48,7 @@ def seeded_ids(site, monkeypatch):
 
     monkeypatch.setattr(experiments, "secrets", seeded(Random(1)))
     monkeypatch.setattr(passes, "secrets", seeded(Random(2)))
+    monkeypatch.setattr(passes, "time", SimpleNamespace(time=lambda: 0))
 
 
 def newest(site, audience="real"):
@@ -66,6 +67,7 @@ def taking_part(database):
 
 
 def delivery_of(client, **options):
+    client.get("/api/me", **options)
     return client.get("/api/session", **options).json()["delivery"]
 
 
@@ -119,7 +121,8 @@ def test_an_unsound_form_names_the_field_and_keeps_what_was_typed(operator):
 
 def test_visits_are_counted_exported_and_deleted(client, operator, site, database):
     operator.post(PAGE, data=SINGLE)
-    visitor = client.get("/api/session").json()["id"]
+    visitor = client.get("/api/me").json()["id"]
+    client.get("/api/session")
     first = vote(client, A, "yes")
     send(client, first, vote(client, B, "no"), report(client, "view", job=A))
     send(client, first)

@@ -2,12 +2,15 @@
 
 A visitor takes part from the first page that they load while one runs. Their arm follows from
 their id and the experiment's, so every process agrees on it, and each experiment draws afresh.
+
+A request without a cookie may be a crawler's or an uptime check's. It is given its arm's settings,
+but its visitor is counted only when a request brings the cookie back.
 """
 
 import hashlib
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -30,10 +33,12 @@ from shortlist.server.ops.audience import Audience, audience_of
 from shortlist.server.ops.comparison import Comparison
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import experiments, participants, visitors
+from shortlist.server.visitors.passes import first_seen
 
 VISIT_ENDS_AFTER = 30 * 60
 MOST_PARTICIPANTS = 200_000
 MOST_KEPT = 10
+CLOCK_SKEW = 60
 
 Delivery = dict[str, Any]
 
@@ -85,14 +90,16 @@ _ADD = (
 )
 
 
-def delivery_for(connection: Connection, visitor_id: str) -> Delivery:
-    """The settings for a page that is starting. Its visitor joins any running experiment."""
+def delivery_for(connection: Connection, visitor_id: str, *, joining: bool = True) -> Delivery:
+    """The settings for a page that is starting. Its visitor may join a running experiment."""
     running = connection.execute(_RUNNING, {"audience": audience_of(visitor_id)}).first()
     if running is None:
         return delivery.DEFAULT
     on_trial = connection.scalar(_ARM, {"who": visitor_id, "which": running.id})
     if on_trial is None and not running.is_full:
-        on_trial = _join(connection, running, visitor_id)
+        on_trial = _is_on_trial(running, visitor_id)
+        if joining:
+            _join(connection, running, visitor_id)
     return running.delivery if on_trial else delivery.DEFAULT
 
 
@@ -127,10 +134,12 @@ def add(connection: Connection, activities: Mapping[str, Activity], now: float) 
     running = select(experiments).filter_by(stopped=None).order_by(experiments.c.id)
     for experiment in connection.execute(running.with_for_update()).all():
         shared = {"which": experiment.id, "now": now, "a_while_ago": now - VISIT_ENDS_AFTER}
+        theirs = {v: did for v, did in activities.items() if audience_of(v) == experiment.audience}
+        if not experiment.is_full:
+            _join_newcomers(connection, experiment, theirs, now)
         rows = [
             {"who": visitor_id, **shared} | {f"more_{k}": v for k, v in asdict(activity).items()}
-            for visitor_id, activity in activities.items()
-            if audience_of(visitor_id) == experiment.audience
+            for visitor_id, activity in theirs.items()
         ]
         if rows:
             connection.execute(_ADD, rows)
@@ -162,16 +171,30 @@ def kept_of(connection: Connection, visitor_id: str) -> list[dict[str, Any]]:
     return [dict(row) for row in rows.mappings()]
 
 
-def _join(connection: Connection, experiment: Row[Any], visitor_id: str) -> bool:
+def _is_on_trial(experiment: Row[Any], visitor_id: str) -> bool:
     lot = hashlib.sha256(f"{experiment.id}:{visitor_id}".encode()).digest()
-    on_trial: bool = int.from_bytes(lot[:8]) % 100 < experiment.percent
+    return bool(int.from_bytes(lot[:8]) % 100 < experiment.percent)
+
+
+def _join_newcomers(
+    connection: Connection, experiment: Row[Any], active: Iterable[str], now: float
+) -> None:
+    """Those whose first page came while it ran. An older visitor's tab may lack its settings."""
+    for visitor_id in active:
+        if experiment.started <= first_seen(visitor_id) <= now + CLOCK_SKEW:
+            arm = connection.scalar(_ARM, {"who": visitor_id, "which": experiment.id})
+            if arm is None:
+                _join(connection, experiment, visitor_id)
+
+
+def _join(connection: Connection, experiment: Row[Any], visitor_id: str) -> None:
+    on_trial = _is_on_trial(experiment, visitor_id)
     row = {"visitor": visitor_id, "experiment": experiment.id, "on_trial": on_trial}
     row["seen"] = time.time()
     retired = exists().where(visitors.c.id == visitor_id, visitors.c.retired)
     values = select(*map(literal, row.values())).where(~retired)
     joining = upsert(connection, participants).from_select(list(row), values)
     connection.execute(joining.on_conflict_do_nothing())
-    return on_trial
 
 
 def _size(connection: Connection, experiment_id: str) -> int:

@@ -36,7 +36,8 @@ class Meter:
     def record(self, visitor_id: str, usage: Usage) -> None:
         with self._counting:
             self._count(audience_of(visitor_id), usage)
-            if visitor_id in self._activities or len(self._activities) < MOST_VISITORS:
+            has_room = visitor_id in self._activities or len(self._activities) < MOST_VISITORS
+            if usage.has_cookie and has_room:
                 _credit(self._activities[visitor_id], usage)
 
     def save(self) -> None:

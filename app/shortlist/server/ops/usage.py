@@ -24,6 +24,7 @@ class Usage:
     seconds: float = 0
     parts: list[tuple[str, float]] = field(default_factory=list)
     poll: str = ""
+    has_cookie: bool = True
     statuses: list[str] = field(default_factory=list)
     delays: list[tuple[str, float]] = field(default_factory=list)
     """The kind of each report stored, and its age."""
@@ -60,6 +61,7 @@ class RequestTimer:
             if visit := scope.get("visit"):
                 visit.usage.endpoint = BATCH if "fewer.batch" in scope else _endpoint(scope)
                 visit.usage.seconds += clock() - started
+                visit.usage.has_cookie = visit.has_cookie
                 self._record(visit.visitor.id, visit.usage)
 
 
