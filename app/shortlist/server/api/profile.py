@@ -146,7 +146,7 @@ def _session(connection: Connection, visit: Visit) -> dict[str, Any]:
         "has_resume": visitor.has_resume,
         "resume_key": visitor.resume_key,
         "latest": history.latest(connection, visitor.id),
-        "delivery": experiments.delivery_for(connection, visitor.id),
+        "delivery": experiments.delivery_for(connection, visitor.id, joining=visit.has_cookie),
     }
 
 
