@@ -142,6 +142,7 @@ def test_a_lever_board(read):
             title="Cook",
             employer="Acme Foods",
             location="Leeds",
+            hybrid=True,
             category="Kitchen",
             employment_type="Part-time",
             pay_min=14,

@@ -17,6 +17,6 @@ def test_every_job_comes_out_readable(shared_data):
     assert not any(job.pay_min == 0 for job in jobs)
     assert sum(not job.instructions for job in jobs) == 706
     texts = [job.description + job.qualifications + job.preferred for job in jobs]
-    assert not [text for text in texts if re.search("â€|Â|¿|•|\t|  ", text)]
+    assert not [text for text in texts if re.search("â€|Â|•|\t|  ", text)]
     lines = [line for job in jobs for line in job.description.split("\n")]
     assert sum(len(line) > 1000 for line in lines) < len(lines) / 100

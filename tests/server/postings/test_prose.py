@@ -25,7 +25,7 @@ from shortlist.server.postings.markup import to_prose
             "Duties:\nChop leeks\nStir soup\nWash up",
             "## Duties\n- Chop leeks\n- Stir soup\n- Wash up",
         ),
-        ("The cook¿s knife in New¿York.¿", "The cook’s knife in New York."),
+        ("You will: ¿\tChop; ¿\tStir", "You will:\n- Chop;\n- Stir"),
         (
             "We are a small kitchen by the river that serves soup to\nanyone who asks.\n\nJoin us.",
             "We are a small kitchen by the river that serves soup to anyone who asks.\nJoin us.",

@@ -142,7 +142,7 @@ UNREADABLE = {
     "Row 3 has a quotation mark": ('title\nCook\n"Vet\nNurse\n', {}),
     "gzip file is damaged": (gzip.compress(as_csv().encode())[:-12], {}),
     "damaged workbook": (as_xlsx(ROWS)[:900], {}),
-    "another kind of zip": (a_zip({"jobs.csv": "title"}), {}),
+    "zip file holds no list": (a_zip({"photo.png": "title"}), {}),
     "old Office file": (b"\xd0\xcf\x11\xe0" + bytes(99), {}),
     "neither text nor a workbook": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}),
     "web page": ("<!DOCTYPE html><title>Sign in</title>", {}),

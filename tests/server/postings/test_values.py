@@ -62,7 +62,15 @@ def test_what_is_not_a_date_is_kept_as_words(read, written):
         ("$20 an hour, 35 hours a week", (20, 20, "hour", "")),
         ("Up to 400 daily", (None, 400, "day", "")),
         ("90k+", (90_000, None, "year", "")),
-        ("2,000 bi-weekly", (2000, 2000, None, "")),
+        ("2,000 bi-weekly", (2000, 2000, "fortnight", "")),
+        ("$2,250 twice a month", (2250, 2250, "half-month", "")),
+        ("$65,000, paid monthly", (65_000, 65_000, "year", "")),
+        ("$65,000 biweekly", (65_000, 65_000, "year", "")),
+        ("$25,000 quarterly", (25_000, 25_000, None, "")),
+        ("$900 bi-monthly", (900, 900, None, "")),
+        ("$20/hr, 2 weeks of leave", (20, 20, "hour", "")),
+        ("4.5 - 6 lakhs p.a.", (450_000, 600_000, "year", "INR")),
+        ("₹1.2 Cr per annum", (12_000_000, 12_000_000, "year", "INR")),
         ("0", (None, None, None, "")),
         ("N/A", (None, None, None, "")),
         ("10% commission", (None, None, None, "")),
@@ -132,3 +140,4 @@ def test_markup_and_formulas_in_a_title_stay_text(read):
 def test_a_job_listed_only_for_insiders_says_so(read):
     jobs = read(table("Job ID\tPosting Type", "1\tInternal", "2\tInternal", "1\tExternal"))
     assert ["employees only" in job.description for job in jobs] == [False, True, False]
+    assert [job.internal for job in jobs] == [False, True, False]

@@ -2,6 +2,7 @@ import io
 import json
 import random
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -49,7 +50,8 @@ def paragraph(text, properties=""):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252", "mac-roman"]
 )
 def test_text_reads_the_same_in_any_usual_encoding(encoding):
-    assert read_resume(TEXT.replace("\n", "\r\n").encode(encoding)) == TEXT
+    text = f"{TEXT}\n{(Path(__file__).parents[2] / 'resumes/nurse.txt').read_text().strip()}"
+    assert read_resume(text.replace("\n", "\r\n").encode(encoding)) == text
 
 
 def test_pasted_text_loses_only_what_is_invisible():

@@ -21,6 +21,8 @@ from shortlist.server.postings.posting import Posting
 # Lookalikes compared with one posting, so that a file full of them takes linear time.
 CANDIDATES = 10
 
+_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|gh_src|lever-source|source|src)=[^&#]*&?")
+
 
 class Outline(NamedTuple):
     """Enough of a posting to recognise it by, named as in the jobs table."""
@@ -64,6 +66,7 @@ class Repeats:
 
     def __init__(self) -> None:
         self._seen: dict[Hashable, list[Outline]] = defaultdict(list)
+        self._listings: set[Hashable] = set()
 
     def is_new(self, outline: Outline) -> bool:
         """Note the posting, unless it repeats one. A merged file may use a reference twice."""
@@ -73,6 +76,10 @@ class Repeats:
             for other in earlier[-CANDIDATES:]
         ):
             return False
+        if listing := _listing(outline):
+            if listing in self._listings:
+                return False
+            self._listings.add(listing)
         earlier.append(outline)
         return True
 
@@ -101,10 +108,12 @@ def recognise(postings: Sequence[Outline], stored: dict[str, Outline]) -> list[s
     familiar = _is_familiar(postings, stored.values())
     pair(lambda job: job.reference, _revised if familiar else _corrected)
 
+    pair(_listing, lambda *_: True)
     pair(lambda job: job.url and (job.url, job.title, job.location), _same_unreferenced)
     pair(lambda job: job.text_digest and (job.text_digest, job.location), _same_unreferenced)
     pair(lambda job: job.url, _same_unreferenced)
     pair(lambda job: (job.title, job.employer, job.location), _same_unreferenced)
+    pair(_without_accents, _same_unreferenced)
     return ids
 
 
@@ -113,6 +122,25 @@ def new_id(outline: Outline, taken: Container[str]) -> str:
     if SAFE_ID.fullmatch(outline.reference) and outline.reference not in taken:
         return outline.reference
     return next(id for turn in count() if (id := _digest(outline.digest, turn)[:12]) not in taken)
+
+
+def _listing(job: Outline) -> Hashable:
+    """What two boards have in common when they list one job, each under an id of its own.
+
+    It takes a link to that very job, not to a page of careers, so the link must hold a number.
+    """
+    _, _, page = job.url.partition("//")[2].partition("/")
+    page = _TRACKING.sub("", page).rstrip("/?&")
+    if not job.employer or not re.search(r"\d", page):
+        return None
+    host, city = job.url.split("/")[2], job.location.partition(",")[0]
+    return _digest(host, page, fold(job.title), fold(job.employer), fold(city))
+
+
+def _without_accents(job: Outline) -> Hashable:
+    """A key that survives the correction of a file's encoding, in places with Latin names."""
+    names = (job.title, job.employer, job.location)
+    return re.search("[A-Za-z]", job.location) and "\0".join(names).encode("ascii", "replace")
 
 
 def _is_familiar(postings: Iterable[Outline], stored: Iterable[Outline]) -> bool:
@@ -154,7 +182,8 @@ def _corrected(new: Outline, old: Outline) -> bool:
 
 
 def _same_unreferenced(new: Outline, old: Outline) -> bool:
-    if new.reference and old.reference:
+    # A stored reference may be JSON-LD's `@id`, which names a part of a page and not a job.
+    if new.reference and old.reference and not old.reference.startswith(("#", "http")):
         return False
     same_text = _same(new.text_digest, old.text_digest)
     if new.url and old.url and new.url != old.url:

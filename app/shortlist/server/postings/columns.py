@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
-from shortlist.server.postings.posting import UnreadableFile
+from shortlist.server.postings.posting import Ambiguous, UnreadableFile
+from shortlist.server.postings.summary import Summary
+
+MAX_COLUMNS = 1000
 
 # The best name comes first. Case, spaces and punctuation do not count, and a nested JSON key
 # is named by its path.
@@ -21,7 +24,11 @@ FIELDS = {
     "city": "city, town, job city, location city",
     "region": "state, region, province, job state, location state",
     "country": "country, job country, location country",
-    "remote": "remote, is remote, remote allowed, workplace type, job location type, work mode",
+    "remote": "workplace type, work mode, workplace, work arrangement, job location type, remote, "
+    "is remote, remote allowed, telecommuting",
+    "hybrid": "hybrid, is hybrid",
+    "active": "active, is active, is open",
+    "status": "job status, posting status, status",
     "category": "category, job category, department, departments name, categories department, "
     "categories team, team, job function, occupational category, industry",
     "employment_type": "employment type, job type, full time part time indicator, "
@@ -40,11 +47,13 @@ FIELDS = {
     "currency": "currency, salary currency, pay currency, salary range currency, "
     "base salary currency",
     "posted": "posted, date posted, posting date, posted date, posted on, posted at, published, "
-    "published at, publication date, first published, created at, created, date, updated at",
+    "published at, publication date, first published, released date, "
+    " created at, created, date, updated at",
     "closes": "closes, closing date, close date, post until, valid through, deadline, "
     "application deadline, apply by, expires, expires at, expiry date, expiration date",
-    "url": "apply url, application url, apply link, application link, job url, url, link, "
-    "job link, posting url, job posting url, absolute url, hosted url, job url direct",
+    "url": "apply url, application url, apply link, application link, job url direct, "
+    "job url, url, link, "
+    "job link, posting url, job posting url, absolute url, hosted url",
     "description": "description, job description, description html, content, description text, "
     "description plain, body, details, job summary, summary",
     "qualifications": "qualifications, requirements, minimum qual requirements, "
@@ -57,7 +66,8 @@ FIELDS = {
 SECTIONS = {
     ("description", "Responsibilities"): "responsibilities, duties",
     ("description", "Benefits"): "benefits, job benefits",
-    ("description", "Hours"): "hours shift, hours, work hours",
+    ("description", "Hours"): "hours shift, hours, work hours, hours per week, weekly hours",
+    ("description", "About the employer"): "about the employer, about the company",
     ("description", "Additional information"): "additional information, additional",
     ("description", "Residency"): "residency requirement",
     ("qualifications", "Education"): "education requirements, "
@@ -99,7 +109,7 @@ _USUAL_NAMES = {
 class Columns:
     """The usual column names, overruled by the user's own `mapping` of field to column."""
 
-    def __init__(self, mapping: Mapping[str, str]) -> None:
+    def __init__(self, mapping: Mapping[str, str], summary: Summary | None = None) -> None:
         for field in mapping.keys() - FIELDS.keys():
             raise UnreadableFile(
                 f"--map names {field!r}, which is not a field. The fields are {', '.join(FIELDS)}."
@@ -112,8 +122,7 @@ class Columns:
         } | {field: [_key(column)] for field, column in mapping.items()}
         if "pay" in mapping:
             self._keys |= {field: [] for field in {"pay_min", "pay_max"} - mapping.keys()}
-        self.unread: list[str] = []
-        """The columns, of those checked so far, that fill no field."""
+        self._summary = summary or Summary()
         self.sources = lru_cache(maxsize=256)(self._sources)
 
     def _sources(self, names: tuple[str, ...]) -> dict[str, list[str]]:
@@ -139,23 +148,23 @@ class Columns:
                     break
         return picked
 
+    def note(self, names: Collection[str]) -> None:
+        """Add these columns to the summary."""
+        summary = self._summary
+        summary.columns = list(dict.fromkeys(filter(None, [*summary.columns, *names])))
+        del summary.columns[MAX_COLUMNS:]
+        for field, found in self.sources(tuple(filter(None, names))).items():
+            summary.mapped[field] = list(dict.fromkeys([*summary.mapped.get(field, ()), *found]))
+
     def check(self, names: Iterable[str]) -> None:
         """Refuse a file whose columns lack the title or one that the user asked for."""
-        names = tuple(name for name in names if name)
+        names = tuple(filter(None, names))
         sources = self.sources(names)
-        read = {name for found in sources.values() for name in found}
-        self.unread = list(dict.fromkeys([*self.unread, *(n for n in names if n not in read)]))
-        present = ", ".join(repr(name[:40]) for name in names[:40])
         for field, column in self._mapping.items():
             if field not in sources:
-                raise UnreadableFile(
-                    f"There is no column {column!r} for --map {field}. The columns are {present}."
-                )
+                raise Ambiguous(f"There is no column {column!r}.", "mapping", names, field)
         if "title" not in sources:
-            raise UnreadableFile(
-                f"No column holds job titles. Name it with --map title=COLUMN. "
-                f"The columns are {present}."
-            )
+            raise Ambiguous("No column holds job titles.", "mapping", names, "title")
 
 
 def _is_placeholder(field: str, value: str) -> bool:

@@ -42,7 +42,7 @@ class Conventions:
     def decimal_mark(self) -> pay.DecimalMark | None:
         return self._decimal_mark or pay.mark_shown_by(self._survey.amounts)
 
-    def is_for_insiders(self, row: Fields) -> bool:
+    def is_internal_only(self, row: Fields) -> bool:
         """Whether the job has an internal listing and no other."""
         return _is_internal(row) and _values(row, "reference").isdisjoint(
             self._survey.public_references

@@ -1,25 +1,37 @@
 """Records from JSON and JSON Lines. Nested keys become columns named by their path."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, TextIO
 
-from shortlist.server.postings import boards
-from shortlist.server.postings.columns import LONG_TEXTS, Columns
+from shortlist.server.postings import boards, jsonld
+from shortlist.server.postings.columns import LONG_TEXTS, MAX_COLUMNS, Columns
 from shortlist.server.postings.jsonstream import DECODER, elements
 from shortlist.server.postings.posting import Skipped
 from shortlist.server.postings.tables import Record, lines, number_text
 
 MAX_DEPTH = 20
+MAX_NODES = 200_000
 WRAPPERS = frozenset(
     {"jobs", "postings", "jobpostings", "job_postings", "vacancies", "positions", "offers"}
-    | {"data", "results", "items", "records", "rows", "@graph", "itemlistelement"}
+    | {"data", "results", "items", "records", "rows", "content", "@graph", "itemlistelement"}
 )
 
 
 def read_json(text: TextIO, columns: Columns) -> Iterator[Record | Skipped]:
     """A posting's row is its place in the list."""
+    is_graph = '"@graph"' in text.read(65_536)
+    text.seek(0)
+    named = {}
+    if is_graph:  # A posting may point to a node that comes after it.
+        named = jsonld.by_id(islice(elements(text, WRAPPERS), MAX_NODES))
+        text.seek(0)
     found = (posting for element in elements(text, WRAPPERS) for posting in _unwrap(element))
-    return _records(enumerate(found, 1), columns)
+    return read_objects(_resolved(found, named), columns)
+
+
+def read_objects(values: Iterable[Any], columns: Columns) -> Iterator[Record | Skipped]:
+    return _records(enumerate(values, 1), columns)
 
 
 def read_json_lines(text: TextIO, columns: Columns) -> Iterator[Record | Skipped]:
@@ -42,8 +54,12 @@ def _unwrap(value: Any) -> list[Any]:
     if value and all(isinstance(column, dict) and "0" in column for column in value.values()):
         rows = next(iter(value.values()))  # pandas writes a table column by column.
         return [{name: column.get(row) for name, column in value.items()} for row in rows]
+    if "@graph" in value:
+        nodes = jsonld.objects(value["@graph"])
+        return list(_resolved(nodes, jsonld.by_id(nodes)))
     if "title" in value:
-        return [value]
+        group = value.get("postings")  # Lever can group a board by team or by place.
+        return group if isinstance(group, list) and len(value) == 2 else [value]
     if isinstance(value.get("item"), dict):
         return [value["item"]]
     for key, inner in value.items():
@@ -52,16 +68,22 @@ def _unwrap(value: Any) -> list[Any]:
     return [value]
 
 
+def _resolved(values: Iterable[Any], named: dict[str, jsonld.Node]) -> Iterator[Any]:
+    return (jsonld.resolve(each, named) if isinstance(each, dict) else each for each in values)
+
+
 def _records(values: Iterable[tuple[int, Any]], columns: Columns) -> Iterator[Record | Skipped]:
-    names: dict[str, str] = {}
+    names: dict[str, None] = {}
     for number, value in values:
         if isinstance(value, Skipped):
             yield value
         elif not isinstance(value, dict):
             yield Skipped(number, "it is not a JSON object")
-        elif boards.is_posting(value):
+        elif jsonld.is_posting(value) and boards.is_listed(value):
             record = _flat(boards.simplify(value), columns)
-            names |= dict.fromkeys(record, "")
+            if len(names) < MAX_COLUMNS and not record.keys() <= names.keys():
+                names |= dict.fromkeys(record)
+                columns.note(record)
             yield number, record
     if names:
         columns.check(names)
@@ -86,7 +108,8 @@ def _gather(value: Any, path: str, found: dict[str, list[str]], depth: int) -> N
         return
     if isinstance(value, dict):
         for key, inner in value.items():
-            _gather(inner, f"{path}.{key}" if path else key, found, depth + 1)
+            if not key.startswith("@"):  # JSON-LD's own keys say nothing of the job.
+                _gather(inner, f"{path}.{key}" if path else key, found, depth + 1)
     elif isinstance(value, list):
         for inner in value:
             _gather(inner, path, found, depth + 1)

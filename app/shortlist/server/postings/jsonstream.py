@@ -1,7 +1,7 @@
 """The elements of a JSON list, without holding the whole list.
 
 The standard library parses each element, so what Python programs write (`NaN` for an empty cell)
-is read too, which the streaming libraries refuse.
+and raw line breaks in strings are read too. ijson refuses both.
 """
 
 import json
@@ -37,7 +37,8 @@ def _elements(stream: "_Stream", wrappers: Collection[str]) -> Iterator[Any]:
     for _ in stream.members("{", "}"):
         key = str(stream.value())
         stream.expect(":")
-        if key.lower() in wrappers and stream.peek() in ("[", "{"):
+        # A page of results has a list as its content, and a posting may have an object.
+        if key.lower() in wrappers and stream.peek() in ("[", "[" if key == "content" else "{"):
             is_wrapper = True
             yield from _elements(stream, wrappers)
         else:

@@ -1,12 +1,17 @@
 """Links that are safe to follow."""
 
 import re
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
+from shortlist.server.postings.characters import one_line
 from shortlist.server.postings.posting import UnreadableFile
 
 _BARE = re.compile(r"www\.[\w.-]+(?:[/?#]|$)|(?:[\w-]+\.)+[a-z]{2,}/", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{(?:id|reference|)\}", re.IGNORECASE)
+_BOARD = re.compile(
+    r"https://(?:jobs\.(?:eu\.)?lever\.co|jobs\.ashbyhq\.com|"
+    r"(?:job-)?boards\.(?:eu\.)?greenhouse\.io)/(?!embed/)([\w.%-]{1,100})/"
+)
 
 
 def web_address(text: str) -> str:
@@ -23,6 +28,12 @@ def web_address(text: str) -> str:
     if not text.isprintable():
         return ""
     return parts.scheme + text[len(parts.scheme) :].replace(" ", "%20")
+
+
+def employer_in(address: str) -> str:
+    """Some boards name the employer only in a job's link."""
+    board = _BOARD.match(address)
+    return one_line(unquote(board[1]).replace("-", " ")).title() if board else ""
 
 
 def check_template(template: str) -> None:

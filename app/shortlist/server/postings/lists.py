@@ -11,7 +11,7 @@ ITEM = "\0"
 
 _BULLET = re.compile("[•●▪■◦○‣⁃∙➢➤►▶✓✔❖◆\uf076\uf0a7\uf0b7\uf0d8\uf0fc]")
 # These are also letters or punctuation, so they are bullets only where they stand alone.
-_SIGN = re.compile(r" (?:[-*–o§?>+]\t|·|o (?=[A-Z][a-z]))")
+_SIGN = re.compile(r" (?:[-*–o§?¿>+]\t|·|o (?=[A-Z][a-z]))")
 _DASH = re.compile(r" (?:[-*–] +(?=\S)|-(?=[A-Z][a-z]))")
 _COUNTER = re.compile(r" (\(?)([0-9][0-9]?|[a-hA-H])(\.?\)|\.(?=\s|[A-Z][a-z ]))\s*")
 _NUMBERED_THING = re.compile(r"\b(?:level|no\.|grade|step|tier|group|year|phase)$", re.IGNORECASE)

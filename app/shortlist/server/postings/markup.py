@@ -8,7 +8,7 @@ import pyromark
 from lxml import etree
 
 from shortlist.server.postings import prose
-from shortlist.server.postings.characters import repair
+from shortlist.server.postings.characters import repair, visible
 from shortlist.server.postings.links import web_address
 
 
@@ -36,6 +36,7 @@ _ANGLE = re.compile(r"<(?=/?([^\s<>/]*))")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _MARKDOWN = re.compile(r"\*\*\S|\n#{1,6} |\]\(|\\[-+.*&#_()]|\n(?:===|---)|`\w|__\w")
 _DOUBLED_ESCAPE = re.compile(r"\\\\(?=[-+.*&#_()])")  # As JobSpy's CSV recipe saves them.
+_BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})([^*\s](?:[^*]{0,500}[^*\s])?)\1(?![\w*])")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((https?://[^\s()]{1,500})\)")
 
@@ -47,6 +48,8 @@ def to_prose(text: str) -> str:
         text = html.unescape(text)  # Greenhouse escapes its HTML once more.
     if "\\" in text:
         text = _DOUBLED_ESCAPE.sub(r"\\", text)
+    if "**" in text and not _HTML.search(text):
+        text = _BOLD.sub(_set_apart, text)
     if _HTML.search(text):
         blocks = _from_html(_escape_strays(text))
     elif "\n" in text and _MARKDOWN.search(f"\n{text}"):
@@ -54,6 +57,18 @@ def to_prose(text: str) -> str:
     else:
         blocks = prose.from_plain(_without_inline_markup(text))
     return prose.join(blocks)
+
+
+def _set_apart(bold: re.Match[str]) -> str:
+    """Turning HTML into Markdown can lose the break after a heading: `**Duties**You cook`."""
+    after = bold.string[bold.end() : bold.end() + 3].lstrip("*")
+    return f"\n\n**{bold[1].strip()}**\n\n" if _runs_into(bold[1], after) else bold[0]
+
+
+def _runs_into(bold: str, after: str) -> bool:
+    """Whether bold words are a heading that the next sentence touches."""
+    starts = after[:1].isupper() or after[:1].isdigit()
+    return starts and 3 < len(bold) < 70 and bold[0].isupper() and not bold[-1].isspace()
 
 
 def without_entities(text: str) -> str:
@@ -102,6 +117,7 @@ class _Page:
         self.blocks: list[str] = []
         self._words: list[str] = []
         self._all_bold = True
+        self._bold_ended = False
         self._depth = dict.fromkeys(_TAGS, 0)
         self._hidden = 0
         self._prefix = ""
@@ -133,6 +149,8 @@ class _Page:
         self._depth[tag] -= 1
         if tag in _HIDDEN:
             self._hidden -= 1
+        elif tag in ("b", "strong"):
+            self._bold_ended = self._all_bold and len(self._words) < 10
         elif tag in ("ul", "ol"):
             self._counters.pop()
         elif tag == "li" or tag in _HEADINGS:
@@ -144,6 +162,9 @@ class _Page:
 
     def data(self, text: str) -> None:
         if not self._hidden:
+            if self._bold_ended and not self._prefix and _runs_into("".join(self._words), text):
+                self._end_block()
+            self._bold_ended = False
             self._words.append(text)
             if text.strip(": \n\xa0") and not (self._depth["b"] or self._depth["strong"]):
                 self._all_bold = False
@@ -160,7 +181,7 @@ class _Page:
     def _end_block(self) -> None:
         if not self._words:
             return
-        text = repair("".join(self._words))
+        text = visible("".join(self._words))
         if line := " ".join(text.split()):
             if self._prefix == "## " or (not self._prefix and self._is_bold_heading(line)):
                 self.blocks.append(f"## {line.rstrip(': ')}")

@@ -1,15 +1,18 @@
 """Pay: its amounts, its period and its currency."""
 
 import re
-from collections.abc import Callable, Iterable
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from shortlist.server.postings.posting import PayPeriod
 
 DecimalMark = Literal["point", "comma"]
 
 _NUMBER = r"\d+(?:[ '’]\d{3}(?!\d))*(?:[.,]\d+)*(?:e[+-]?\d\d?)?"
-_AMOUNT = re.compile(rf"({_NUMBER}) ?(k\b)?", re.IGNORECASE)
+_MULTIPLES = {"k": 1e3, "l": 1e5, "c": 1e7, "m": 1e6}  # A lakh and a crore are Indian units.
+_MULTIPLE = r"(?:k|l|lpa|lakhs?|lacs?|cr|crores?|million)\b"
+_AMOUNT = re.compile(rf"({_NUMBER}) ?({_MULTIPLE})?", re.IGNORECASE)
+_INDIAN_UNIT = re.compile(r"\d ?(?:lpa|lakhs?|lacs?|crores?)\b", re.IGNORECASE)
 _CODE = re.compile(
     r"(?<![A-Z])(?:AED|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|ILS|INR|JPY|KRW|MXN|NOK|NZD|"
     r"PLN|SEK|SGD|USD|ZAR)(?![A-Z])"
@@ -28,11 +31,18 @@ _WELL_FORMED = {
 _PERIODS: dict[PayPeriod, re.Pattern[str]] = {
     "hour": re.compile(r"\b(?:hour|hourly|hr|h|ph)\b"),
     "day": re.compile(r"\b(?:day|daily|diem)\b"),
+    "fortnight": re.compile(
+        r"\b(?:bi ?week(?:ly)?|fortnight(?:ly)?|(?:two|other|every 2|^2) weeks?)\b"
+    ),
+    "half-month": re.compile(r"\b(?:(?:semi|half|twice(?: a| per)?) ?month(?:ly)?|^0 5 month)\b"),
     "week": re.compile(r"\b(?:week|weekly|wk)\b"),
     "month": re.compile(r"\b(?:month|monthly|mo|pcm)\b"),
-    "year": re.compile(r"\b(?:year|yearly|yr|annual|annually|annum|pa|p a)\b"),
+    "year": re.compile(r"\b(?:year|yearly|yr|annual|annually|annum|pa|p a|lpa)\b"),
 }
-_OTHER_PERIOD = re.compile(r"\b(?:bi|semi) ?(?:week|month)|fortnight|quarter|one time", re.I)
+_OTHER_PERIOD = re.compile(
+    r"\b(?:bi ?month|(?:bi|semi) ?annual|semi ?week|quarter|one time|^[2-9] month|per semester)"
+)
+_PAYDAY = re.compile(r"\b(?:paid|payable) (?:bi ?|semi ?)?(?:week|month|fortnight)ly")
 _SYMBOLS = {
     "US$": "USD",
     "CA$": "CAD",
@@ -48,6 +58,23 @@ _SYMBOLS = {
     "₹": "INR",
 }
 MAX_AMOUNT = 1e10
+
+
+class Pay(NamedTuple):
+    least: float | None = None
+    most: float | None = None
+    period: PayPeriod | None = None
+    currency: str = ""
+
+
+def covering(offers: Sequence[Pay]) -> Pay:
+    """One range that covers the first offer and any others in its period and currency."""
+    first = offers[0]
+    alike = [o for o in offers if (o.period, o.currency) == (first.period, first.currency)]
+    return first._replace(
+        least=min((offer.least for offer in alike if offer.least), default=None),
+        most=max((offer.most for offer in alike if offer.most), default=None),
+    )
 
 
 def read_amounts(text: str, mark: Callable[[str], DecimalMark]) -> list[float] | None:
@@ -69,17 +96,17 @@ def read_amounts(text: str, mark: Callable[[str], DecimalMark]) -> list[float] |
             return None
         unsure = len(set(readings.values())) > 1
         value = readings[mark(amount[1])] if unsure else next(iter(readings.values()))
-        in_thousands = amount[2] or (found[-1][2] and value < 1000)  # As in `80-100k`.
-        amounts.append(value * 1000 if in_thousands else value)
+        multiple = amount[2] or (value < 1000 and found[-1][2])  # As in `80-100k`.
+        amounts.append(round(value * _MULTIPLES[multiple[0].lower()], 2) if multiple else value)
     return amounts if max(amounts) < MAX_AMOUNT else None
 
 
 def says_more(text: str) -> bool:
     """Whether `text` has words that amounts, a period and a currency do not capture."""
-    rest = _CODE.sub(" ", _AMOUNT.sub(" ", text).upper()).lower()
+    rest = _CODE.sub(" ", _AMOUNT.sub(" ", text).upper()).lower().replace("-", " ")
     for period in _PERIODS.values():
         rest = period.sub(" ", rest)
-    return bool(set(re.findall(r"[^\W\d_]{2,}", rest)) - {"an", "from", "per", "to", "up"})
+    return bool(set(re.findall(r"[^\W\d_]{2,}", rest)) - {"an", "every", "from", "per", "to", "up"})
 
 
 def mark_shown_by(texts: Iterable[str]) -> DecimalMark | None:
@@ -91,11 +118,20 @@ def mark_shown_by(texts: Iterable[str]) -> DecimalMark | None:
 
 def read_period(text: str) -> PayPeriod | None:
     """The first period that `text` names."""
-    words = re.sub(r"[^a-z]+", " ", text[:200].lower())
-    if _OTHER_PERIOD.search(words):
-        return None
+    words = _period_words(text)
     found = [(hit.start(), name) for name, sign in _PERIODS.items() if (hit := sign.search(words))]
-    return min(found)[1] if found else None
+    other = _OTHER_PERIOD.search(words)
+    return min(found)[1] if found and not (other and other.start() <= min(found)[0]) else None
+
+
+def names_other_period(text: str) -> bool:
+    """Whether `text` names a period that a posting cannot hold, such as a quarter."""
+    return bool(_OTHER_PERIOD.search(_period_words(text)))
+
+
+def _period_words(text: str) -> str:
+    """In `$60,000, paid monthly` the month is not the amount's period."""
+    return _PAYDAY.sub("", " ".join(re.findall(r"[a-z]+|[0-9]+", text[:200].lower())))
 
 
 def evident_period(amount: float, currency: str) -> PayPeriod | None:
@@ -108,6 +144,8 @@ def read_currency(text: str) -> str:
     """A bare `$` gives nothing: a score of countries use it."""
     if code := _CODE.search(text.upper()):
         return code[0]
+    if _INDIAN_UNIT.search(text):
+        return "INR"
     return next((code for symbol, code in _SYMBOLS.items() if symbol in text), "")
 
 

@@ -1,5 +1,6 @@
 """One job as a file describes it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -78,3 +79,38 @@ class Skipped:
 
 class UnreadableFile(ValueError):
     """The file as a whole cannot be used. The message names the cause and the fix."""
+
+
+class NoPostings(UnreadableFile):
+    """The file is a sound list or table, and there is no job in it."""
+
+
+class Ambiguous(UnreadableFile):
+    """Reading can go on once `read_postings` is given one of the `choices` as its `option`.
+
+    `field` is the one in doubt; for `mapping`, the choice is its column. `cause` says what is
+    unclear, and the whole message adds how to settle it on the command line.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        option: Literal["mapping", "date_order", "decimal_mark", "sheet"],
+        choices: Sequence[str],
+        field: str = "",
+    ) -> None:
+        super().__init__(cause, option, choices, field)
+        self.cause = cause
+        self.option = option
+        self.choices = list(choices)
+        self.field = field
+
+    def __str__(self) -> str:
+        names = ", ".join(repr(name[:40]) for name in self.choices[:40])
+        if self.option == "mapping":
+            return f"{self.cause} Name it with --map {self.field}=COLUMN. The columns are {names}."
+        if self.option == "sheet":
+            return f"{self.cause} Choose with --sheet NAME from {names}."
+        flag = "--dates" if self.option == "date_order" else "--decimal"
+        options = " or ".join(f"{flag} {choice}" for choice in self.choices)
+        return f"{self.cause} Run `shortlist import` with {options}."

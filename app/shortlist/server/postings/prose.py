@@ -14,6 +14,7 @@ from shortlist.server.postings.lists import ITEM, mark_items
 LONG_PARAGRAPH = 900
 """A flattened paragraph of more characters than this is divided between its sentences."""
 
+_STOP = re.compile(r"[.!?] +(?=[ABHKMNPQRW])")
 _GAP = re.compile(r"(  +)")
 _GAP_IN_A_SENTENCE = re.compile(r"  (?<=[a-z,]  )[a-z]")
 _BEFORE_A_LABEL = re.compile(r"\. (?<=[a-z)]{2}\. )(?=[A-Z][\w/]{2,20}(?: [A-Z][\w/]{1,20}){0,3}:)")
@@ -24,8 +25,6 @@ _UNFINISHED = re.compile(
 )
 _FRAGMENT = re.compile(r"[A-Z][^:]{0,500}[\w;)]")
 _BARE_COUNTER = re.compile(r"- \(?\w\w?[.)]")
-# Where a database could not store a character, it left this. Spanish closes it with a `?`.
-_LOST_CHARACTER = re.compile(r"¿(?![^\W\d_][^.?¿]{0,200}\?)")
 
 _TOPIC = (
     r"about (?:us|you|the \w+)|(?:[\w/]+ ){0,3}?(?:responsibilities|duties|qualifications?|"
@@ -36,19 +35,42 @@ _TOPIC = (
 _KNOWN_HEADING = re.compile(_TOPIC, re.IGNORECASE)
 _LEADING_LABEL = re.compile(r"([A-Z][\w/’' ]{3,50}):\s*")
 _LEADING_CAPITALS = re.compile(r"([A-Z][A-Z’'&/ -]{5,50}[A-Z])\s+(?=[A-Z][a-z]|A [a-z])")
+# Headings with neither capitals nor a colon, at the start of a sentence and before another.
+_RUN_IN_HEADING = re.compile(
+    r"(About (?:[Uu]s|[Yy]ou|[Tt]he (?:[Rr]ole|[Jj]ob|[Tt]eam|[Cc]ompany))|"
+    r"What (?:[Yy]ou|[Ww]e)(?:[’'](?:ll|re)| [Ww]ill| [Aa]re)? "
+    r"(?:[Dd]o|[Bb]e [Dd]oing|[Nn]eed|[Bb]ring|[Gg]et|[Oo]ffer|[Ll]ooking [Ff]or)|"
+    r"Who (?:[Yy]ou|[Ww]e) [Aa]re|Nice [Tt]o [Hh]ave|How [Tt]o [Aa]pply|"
+    r"(?:Key )?Responsibilities|(?:(?:Minimum|Preferred|Required) )?Qualifications|"
+    r"Requirements|Benefits) (?=[A-Z0-9])"
+)
 _SMALL_WORDS = {"&", "a", "an", "and", "at", "for", "in", "of", "on", "or", "the", "to", "with"}
 
 
 def from_plain(text: str) -> list[str]:
     """The blocks of a text that has no markup."""
     lines = [line for line in _unwrapped(text.split("\n")) if line]
-    return [block for line in lines for block in from_line(line, flattened=len(lines) == 1)]
+    if len(lines) != 1:
+        return [block for line in lines for block in from_line(line)]
+    blocks, start = [], 0
+    for heading in _run_in_headings(lines[0]):
+        blocks += from_line(lines[0][start : heading.start()], flattened=True)
+        blocks.append(f"## {heading[1]}")
+        start = heading.end()
+    return blocks + from_line(lines[0][start:], flattened=True)
+
+
+def _run_in_headings(line: str) -> list[re.Match[str]]:
+    """One alone may be a sentence, such as `Benefits Officers answer calls`."""
+    starts = [0, *(stop.end() for stop in _STOP.finditer(line))]
+    found = [heading for start in starts if (heading := _RUN_IN_HEADING.match(line, start))]
+    return found if len(found) > 1 else []
 
 
 def from_line(line: str, *, flattened: bool = False) -> list[str]:
     blocks: list[str] = []
     wrapped = len(_GAP_IN_A_SENTENCE.findall(line)) > 1
-    parts = mark_items(_restore_lost_characters(line)).split(ITEM)
+    parts = mark_items(line).split(ITEM)
     for position, part in enumerate(map(str.strip, parts)):
         pieces = _cut_at_gaps(part, wrapped) if flattened else [part]
         pieces = [" ".join(piece.split()) for piece in pieces if piece]
@@ -93,14 +115,6 @@ def _settle_headings(blocks: list[str]) -> Iterator[str]:
             yield f"## {block}"
         else:
             yield block if following else block.removeprefix("## ")
-
-
-def _restore_lost_characters(line: str) -> str:
-    if "¿" not in line:
-        return line
-    line = re.sub(r"(?<=\w)¿(?=(?:s|t|ll|re|ve)\b)", "’", line)
-    line = re.sub(r"(?<!\S)¿(?=\t| +[A-Z])", "•", line)
-    return _LOST_CHARACTER.sub("", re.sub(r"(?<=[\w,])¿+(?=\w)", " ", line))
 
 
 def _unwrapped(lines: list[str]) -> Iterator[str]:

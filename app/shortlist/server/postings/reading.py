@@ -9,46 +9,57 @@ from shortlist.server.postings.dates import DateOrder
 from shortlist.server.postings.files import read_records
 from shortlist.server.postings.links import check_template
 from shortlist.server.postings.pay import DecimalMark
-from shortlist.server.postings.posting import Posting, Skipped, UnreadableFile
+from shortlist.server.postings.posting import NoPostings, Posting, Skipped, UnreadableFile
 from shortlist.server.postings.rows import Row
+from shortlist.server.postings.summary import Summary
 
 
 def read_postings(
     path: Path,
     *,
     mapping: Mapping[str, str] | None = None,
+    employer: str = "",
     url_template: str = "",
     date_order: DateOrder | None = None,
     decimal_mark: DecimalMark | None = None,
+    sheet: str | None = None,
+    summary: Summary | None = None,
     on_unread: Callable[[list[str]], object] | None = None,
 ) -> Iterator[tuple[int, Posting] | Skipped]:
     """Each posting with its row number, or the reason why a row gave none.
 
-    `mapping` names the column for a field; `on_unread` is told, at the end, of the columns that
-    filled none. `UnreadableFile` may come at any point, so change nothing until the end. A file
-    with no posting is unreadable: it must not close every job.
+    `mapping` names the column for a field, `employer` serves the jobs that name none, and `sheet`
+    is a workbook's sheet or a file in a zip. `summary` is filled in along the way.
+
+    `UnreadableFile` may come at any point, so change nothing until the end. It is `Ambiguous` if
+    one of these options would settle it, and `NoPostings` if the file is a sound but empty list.
     """
     check_template(url_template)
-    columns = Columns(mapping or {})
+    summary = summary or Summary()
+    columns = Columns(mapping or {}, summary)
 
     def every_row() -> Iterator[Fields]:
-        records = read_records(path, columns)
+        records = read_records(path, columns, sheet)
         return (columns.pick(record[1]) for record in records if not isinstance(record, Skipped))
 
     conventions = Conventions(every_row, date_order, decimal_mark)
-    found, first_skipped = False, None
-    for record in read_records(path, columns):
+    found = False
+    for record in read_records(path, columns, sheet):
         if isinstance(record, Skipped):
             result: tuple[int, Posting] | Skipped = record
         else:
-            result = Row(record[0], columns.pick(record[1]), conventions).read(url_template)
+            result = Row(record[0], columns.pick(record[1]), conventions).read(
+                employer, url_template
+            )
         if isinstance(result, Skipped):
-            first_skipped = first_skipped or result
+            summary.add_skipped(result)
         else:
             found = True
         yield result
+    if not found and summary.skipped:
+        first = summary.skipped[0]
+        raise UnreadableFile(f"The file holds no postings. Row {first.row}: {first.cause}.")
     if not found:
-        why = f" Row {first_skipped.row}: {first_skipped.cause}." if first_skipped else ""
-        raise UnreadableFile(f"The file holds no postings.{why}")
-    if on_unread and columns.unread:
-        on_unread(columns.unread)
+        raise NoPostings("The file holds no postings.")
+    if on_unread and summary.unread:
+        on_unread(summary.unread)

@@ -3,18 +3,23 @@
 import re
 from datetime import date
 from functools import lru_cache
+from typing import get_args
 
-from shortlist.server.postings import dates, links, pay
+from shortlist.server.postings import dates, links, pay, stated_pay, working
 from shortlist.server.postings.characters import one_line
-from shortlist.server.postings.columns import DETAILS, SECTIONS
+from shortlist.server.postings.columns import DETAILS, LONG_TEXTS, SECTIONS
 from shortlist.server.postings.conventions import Conventions, Fields
 from shortlist.server.postings.markup import to_prose, without_entities
-from shortlist.server.postings.posting import PayPeriod, Posting, Skipped, UnreadableFile
+from shortlist.server.postings.posting import Ambiguous, PayPeriod, Posting, Skipped
 
-MAX_TITLE = 300
+MAX_LENGTHS = {"title": 300, "employer": 300, "reference": 2000}
+MAX_SHORT_FIELD = 10_000
+"""Of any other value that is not a long text. A job may be offered in hundreds of places."""
+MAX_TEXT = 200_000
+"""Of a posting's long texts together, without their markup."""
 
-_YES = {"1", "1.0", "true", "t", "yes", "y", "x", "remote", "fully remote", "telecommute"}
-_REMOTE = re.compile(r"(?<!not )(?<!no )(?<!non-)\bremote\b", re.IGNORECASE)
+_TEXTS = ("description", "qualifications", "preferred", "instructions")
+_CLOSED = {"closed", "inactive", "expired", "filled", "cancelled", "canceled"}
 _EMPLOYMENT_TYPES = {
     "Full-time": ("f", "ft", "fulltime"),
     "Part-time": ("p", "pt", "parttime"),
@@ -37,48 +42,80 @@ class Row:
         self._number = number
         self._fields = fields
         self._conventions = conventions
-        self._details = {label: self._line(label) for label in DETAILS if label in fields}
+        self._lines: dict[str, str] = {}
+        self._details: dict[str, str] = {}
 
-    def read(self, url_template: str) -> tuple[int, Posting] | Skipped:
-        title = self._line("title")
+    def read(self, employer: str = "", url_template: str = "") -> tuple[int, Posting] | Skipped:
+        """`employer` and `url_template` serve a row that has none of its own."""
         # Spreadsheets and pandas write the id 123 as 123.0.
         reference = re.sub(r"^(\d+)\.0$", r"\1", self._line("reference"))
-        if not title or len(title) > MAX_TITLE:
-            cause = f"its title is over {MAX_TITLE} characters long" if title else "it has no title"
-            return Skipped(self._number, cause, reference)
+        if cause := self._fault():
+            return Skipped(self._number, cause, reference[: MAX_LENGTHS["reference"]])
+        self._details = {label: self._line(label) for label in DETAILS if label in self._fields}
+        texts = {field: self._text(field) for field in _TEXTS}
+        if sum(map(len, texts.values())) > MAX_TEXT:
+            return Skipped(
+                self._number, f"its text is over {MAX_TEXT:,} characters long", reference
+            )
+        title, description = self._line("title"), texts["description"]
         location = self._line("location") or ", ".join(
             filter(None, map(self._line, ("city", "region", "country")))
         )
-        period = self._period()
-        pay_min, pay_max = self._pay(period)
-        paid = pay_min or pay_max
-        currency = self._currency() if paid else ""
-        if paid and not period and "Pay period" not in self._details:
-            period = pay.evident_period(paid, currency)
+        workplace = working.workplace(
+            self._line("remote"), self._line("hybrid"), location, title, description
+        )
+        offer = self._pay()
+        if not (offer.least or offer.most):
+            offer = stated_pay.find(
+                f"{description}\n{texts['qualifications']}\n{texts['preferred']}"
+            )
+            offer = offer._replace(
+                currency=offer.currency or (self._currency() if offer.period else "")
+            )
         posted, closes = self._date("posted"), self._date("closes")
+        url = self._url() or links.fill_template(url_template, reference)
+        internal = self._conventions.is_internal_only(self._fields)
         return self._number, Posting(
             title=title,
             reference=reference,
-            employer=self._line("employer"),
+            employer=self._line("employer") or one_line(employer) or links.employer_in(url),
             location=location,
-            remote=self._remote(location),
+            remote=workplace == "remote",
+            hybrid=workplace == "hybrid",
             category=self._line("category"),
             employment_type=self._employment_type(),
-            pay_min=pay_min,
-            pay_max=pay_max,
-            pay_period=period if paid else None,
-            currency=currency,
+            hours=working.weekly_hours(self._prose("Hours"), f"{title}\n{description}"),
+            level=self._line("Career level"),
+            internal=internal,
+            pay_min=offer.least,
+            pay_max=offer.most,
+            pay_period=offer.period,
+            currency=offer.currency,
             posted=posted,
             closes=closes,
-            url=self._url() or links.fill_template(url_template, reference),
-            description=self._description(),
-            qualifications=self._text("qualifications"),
-            preferred=self._text("preferred"),
-            instructions=self._text("instructions"),
+            withdrawn=self._is_withdrawn(),
+            url=url,
+            description=self._description(description, internal),
+            qualifications=texts["qualifications"],
+            preferred=texts["preferred"],
+            instructions=texts["instructions"],
         )
 
+    def _fault(self) -> str:
+        """Why the row can give no job, if there is a reason."""
+        for field, (_, value) in self._fields.items():
+            limit = MAX_LENGTHS.get(field, MAX_SHORT_FIELD)
+            if field not in LONG_TEXTS and (
+                len(value) > MAX_SHORT_FIELD or len(self._line(field)) > limit
+            ):
+                return f"its {field.lower().replace('_', ' ')} is over {limit:,} characters long"
+        return "" if self._line("title") else "it has no title"
+
     def _line(self, field: str) -> str:
-        return one_line(without_entities(self._fields[field][1])) if field in self._fields else ""
+        if field not in self._lines:
+            value = self._fields[field][1][:MAX_SHORT_FIELD] if field in self._fields else ""
+            self._lines[field] = value and one_line(without_entities(value))
+        return self._lines[field]
 
     def _prose(self, field: str) -> str:
         if field not in self._fields:
@@ -95,18 +132,17 @@ class Row:
                 blocks += [section] if section.startswith("## ") else [f"## {heading}", section]
         return "\n".join(filter(None, blocks))
 
-    def _description(self) -> str:
-        blocks = [self._text("description")]
-        if self._conventions.is_for_insiders(self._fields):
+    def _description(self, text: str, internal: bool) -> str:
+        blocks = [text]
+        if internal:
             blocks.insert(0, "This job is listed for current employees only.")
         if self._details:
             blocks += ["## Details", *(f"- {name}: {v}" for name, v in self._details.items())]
         return "\n".join(filter(None, blocks))
 
-    def _remote(self, location: str) -> bool:
-        if "remote" in self._fields:
-            return self._line("remote").lower() in _YES
-        return bool(_REMOTE.search(location))
+    def _is_withdrawn(self) -> bool:
+        active, status = self._line("active").lower(), self._line("status").lower()
+        return active in working.NO or active in _CLOSED or status in _CLOSED
 
     def _employment_type(self) -> str:
         kinds = [kind.strip() for kind in re.split("[,;]", self._line("employment_type"))]
@@ -124,7 +160,9 @@ class Row:
         def order() -> dates.DateOrder:
             if self._conventions.date_order:
                 return self._conventions.date_order
-            raise self._ambiguous(field, "--dates day-first or --dates month-first")
+            raise Ambiguous(
+                self._two_readings(field), "date_order", get_args(dates.DateOrder), field
+            )
 
         text = self._line(field)
         day = dates.read_date(text, order)
@@ -153,7 +191,20 @@ class Row:
             return "USD"  # These are the columns of New York City's file.
         return next(filter(None, map(pay.read_currency, [written, *self._pay_words()])), "")
 
-    def _pay(self, period: PayPeriod | None) -> tuple[float | None, float | None]:
+    def _pay(self) -> pay.Pay:
+        period = self._period()
+        least, most = self._range(period)
+        if not (paid := least or most):
+            return pay.Pay()
+        currency = self._currency()
+        evident = pay.evident_period(paid, currency)
+        if evident and period in ("fortnight", "half-month"):  # It says only when payday is.
+            period = evident
+        elif not period and "Pay period" not in self._details:
+            period = None if any(map(pay.names_other_period, self._pay_words())) else evident
+        return pay.Pay(least, most, period, currency)
+
+    def _range(self, period: PayPeriod | None) -> tuple[float | None, float | None]:
         low, high = self._amounts("pay_min", period), self._amounts("pay_max", period)
         if not any(low + high):
             amounts, text = self._amounts("pay", period), self._line("pay").lower()
@@ -169,13 +220,15 @@ class Row:
     def _amounts(self, field: str, period: PayPeriod | None) -> list[float]:
         def mark(number: str) -> pay.DecimalMark:
             grouping: pay.DecimalMark = "point" if "," in number else "comma"
-            if period in ("year", "month"):
+            if period in ("year", "month", "half-month", "fortnight"):
                 return grouping  # Nobody earns 65.000 a year and means 65.
             if self._conventions.decimal_mark:
                 return self._conventions.decimal_mark
             if period != "hour" and (grouping == "point" or number.endswith("000")):
                 return grouping
-            raise self._ambiguous(field, "--decimal point or --decimal comma")
+            raise Ambiguous(
+                self._two_readings(field), "decimal_mark", get_args(pay.DecimalMark), field
+            )
 
         text = self._line(field)
         amounts = pay.read_amounts(text, mark)
@@ -183,11 +236,11 @@ class Row:
             self._details[{"pay_max": "Pay up to"}.get(field, "Pay")] = text
         return amounts or []
 
-    def _ambiguous(self, field: str, options: str) -> UnreadableFile:
+    def _two_readings(self, field: str) -> str:
         column, value = self._fields[field]
-        return UnreadableFile(
+        return (
             f"Row {self._number}: {value[:100]!r} under {column!r} can be read in two ways, and "
-            f"the other rows do not settle it. Run `shortlist import` with {options}."
+            "the other rows do not settle it."
         )
 
 

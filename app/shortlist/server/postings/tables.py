@@ -4,14 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from typing import TextIO
 
-from shortlist.server.postings.columns import Columns
+from shortlist.server.postings.columns import MAX_COLUMNS, Columns
 from shortlist.server.postings.posting import Skipped, UnreadableFile
 
 Record = tuple[int, dict[str, str]]
 """A row's number and its values by column name."""
+Cells = tuple[int, Sequence[str]]
+"""A row's number, as a spreadsheet shows it, and its cells."""
 
 MAX_BYTES = 2 * 10**9
 """Of a file, unpacked."""
@@ -30,7 +32,7 @@ def read_csv(text: TextIO, columns: Columns) -> Iterator[Record | Skipped]:
         rows = islice(csv.reader(io.StringIO(start, newline=""), delimiter=separator), HEADER_ROWS)
         return max((header_fit(row, columns) for row in rows), default=(0, 0))
 
-    return read_table(_csv_rows(text, max(",;\t|", key=fit)), columns)
+    return read_table(enumerate(_csv_rows(text, max(",;\t|", key=fit)), 1), columns)
 
 
 def lines(text: TextIO) -> Iterator[str]:
@@ -66,29 +68,35 @@ def _csv_rows(text: TextIO, separator: str) -> Iterator[list[str]]:
 
 def header_fit(row: Sequence[str], columns: Columns) -> tuple[int, int]:
     """How like a header `row` is: the fields that it names, then the cells that it fills."""
-    names = tuple(cell.strip() for cell in row if len(cell) < 200)
+    names = tuple(cell.strip() for cell in row[:MAX_COLUMNS] if len(cell) < 200)
     return len(columns.sources(names)), sum(bool(cell.strip()) for cell in row)
 
 
-def read_table(rows: Iterable[Sequence[str]], columns: Columns) -> Iterator[Record | Skipped]:
-    """Rows are numbered as a spreadsheet shows them, so a cell of many lines counts once."""
-    filled = ((number, row) for number, row in enumerate(rows, 1) if any(map(str.strip, row)))
+def read_table(
+    rows: Iterable[Cells], columns: Columns, *, separated: bool = True
+) -> Iterator[Record | Skipped]:
+    """Where cells are `separated` by a character, one too many means that they have shifted."""
+    filled = ((number, row) for number, row in rows if any(map(str.strip, row)))
     top = list(islice(filled, HEADER_ROWS))
     if not top:
         return
     position = _header_position([row for _, row in top], columns)
     header = top[position][1]
     names = _distinct([cell.strip() for cell in header])
+    named = [(place, name) for place, name in enumerate(names) if name]
+    if len(named) > MAX_COLUMNS:
+        raise UnreadableFile(f"The table has over {MAX_COLUMNS:,} columns. Remove some.")
+    columns.note(names)
     columns.check(names)
     for number, row in chain(top[position + 1 :], filled):
-        if any(map(str.strip, row[len(names) :])):
+        if separated and any(map(str.strip, row[len(names) :])):
             yield Skipped(
                 number,
                 f"it has {len(row)} cells where the header has {len(names)}; "
                 "put quotation marks around a value that contains the separator",
             )
         elif row != header:
-            yield number, dict(zip_longest(names, row[: len(names)], fillvalue=""))
+            yield number, {name: row[place] if place < len(row) else "" for place, name in named}
 
 
 def _header_position(rows: Sequence[Sequence[str]], columns: Columns) -> int:

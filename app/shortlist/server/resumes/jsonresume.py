@@ -6,6 +6,9 @@ from typing import Any
 
 from shortlist.server.resumes.text import UnreadableResume
 
+MAX_VALUES = 50_000
+"""Counted by their brackets and commas. Parsed, each takes many times its size in the file."""
+
 # For each section, the keys that make up an entry's first line.
 _SECTIONS = {
     "work": ("position", "name", "company", "location"),
@@ -23,6 +26,8 @@ _SECTIONS = {
 
 
 def read_json_resume(text: str) -> str:
+    if sum(map(text.count, "[{,")) > MAX_VALUES:
+        raise UnreadableResume("This JSON file holds far more than a résumé. Use a smaller one.")
     try:
         resume = json.loads(text, strict=False, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:

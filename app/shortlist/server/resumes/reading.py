@@ -5,7 +5,7 @@ import re
 from shortlist.server.postings.characters import encoding_of
 from shortlist.server.resumes.jsonresume import read_json_resume
 from shortlist.server.resumes.pdf import read_pdf
-from shortlist.server.resumes.text import MAX_CHARACTERS, TOO_LONG, UnreadableResume, tidy_resume
+from shortlist.server.resumes.text import UnreadableResume, tidy_resume
 
 MAX_BYTES = 5 * 1024 * 1024
 
@@ -24,9 +24,7 @@ def read_resume(data: bytes, filename: str = "") -> str:
     """The text of a PDF, DOCX, text or JSON Resume file. Raises only `UnreadableResume`."""
     if len(data) > MAX_BYTES:
         raise UnreadableResume("This file is over 5 MB. Use a smaller one, or paste its text.")
-    text = _extract(data, filename.lower())
-    if len(text) > 5 * MAX_CHARACTERS or len(text := tidy_resume(text)) > MAX_CHARACTERS:
-        raise UnreadableResume(TOO_LONG)
+    text = tidy_resume(_extract(data, filename.lower()))
     if not text:
         raise UnreadableResume("This file has no text in it. Choose another, or paste your résumé.")
     return text

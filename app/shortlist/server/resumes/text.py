@@ -17,6 +17,14 @@ class UnreadableResume(ValueError):
 
 
 def tidy_resume(text: str) -> str:
-    """Lines end in `\\n`, words are one space apart, and nothing invisible is left."""
+    """Lines end in `\\n`, words are one space apart, and nothing invisible is left.
+
+    Raises `UnreadableResume` if it is too long, which tidying may have made it.
+    """
+    if len(text) > 5 * MAX_CHARACTERS:
+        raise UnreadableResume(TOO_LONG)
     lines = (" ".join(line.split()) for line in repair(text).translate(_PLAIN).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    if len(text) > MAX_CHARACTERS:
+        raise UnreadableResume(TOO_LONG)
+    return text

@@ -1,0 +1,93 @@
+"""A small file cannot cost much time or memory, or store an absurd value."""
+
+import io
+import tracemalloc
+import zipfile
+
+import openpyxl
+import pytest
+from openpyxl.xml.constants import SHEET_MAIN_NS
+
+from shortlist.server.postings.posting import Posting, UnreadableFile
+
+
+def a_workbook(rows, after=""):
+    workbook, data = openpyxl.Workbook(), io.BytesIO()
+    workbook.save(data)
+    with zipfile.ZipFile(data) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["xl/worksheets/sheet1.xml"] = (
+        f'<worksheet xmlns="{SHEET_MAIN_NS}"><sheetData><row>{cell("title")}</row>{rows}'
+        f"</sheetData>{after}</worksheet>"
+    )
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+    return data.getvalue()
+
+
+def cell(text, attributes=""):
+    return f'<c t="inlineStr" {attributes}><is><t>{text}</t></is></c>'
+
+
+def peak_bytes(call):
+    call()  # Imports are not the file's cost.
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "field", ["employer", "location", "city", "category", "employment_type", "url", "reference"]
+)
+def test_a_row_with_an_absurdly_long_value_is_skipped(read_rows, field):
+    skipped, (_, job) = read_rows([{"title": "Cook", field: "x" * 20_000}, {"title": "Vet"}])
+    assert skipped.cause.startswith(f"its {field.replace('_', ' ')} is over")
+    assert len(skipped.reference) <= 2000
+    assert job.title == "Vet"
+
+
+def test_a_job_may_be_offered_in_hundreds_of_places(read):
+    [job] = read([{"title": "Cook", "location": [f"Town {n}, TX" for n in range(400)]}])
+    assert job.location.count(";") == 399
+
+
+def test_a_text_is_measured_without_its_markup(read_rows):
+    picture = f'<p>Soup.<img src="data:{"x" * 300_000}"></p>'
+    rows = read_rows([{"title": "Cook", "description": d} for d in (picture, "soup " * 50_000)])
+    assert rows[0][1].description == "Soup."
+    assert rows[1].cause == "its text is over 200,000 characters long"
+
+
+def test_empty_formatted_rows_take_no_memory(read):
+    empty = "".join(f'<row r="{n}" ht="20" customHeight="1"/>' for n in range(3, 20_000))
+    data = a_workbook(f"<row>{cell('Cook')}</row>{empty}")
+    assert read(data) == [Posting(title="Cook")]
+    assert peak_bytes(lambda: read(data)) < 2_000_000
+
+
+def test_an_empty_cell_in_the_last_column_costs_nothing(read):
+    rows = "".join(f'<row>{cell("Cook")}<c r="XFD{n}" s="0"/></row>' for n in range(2, 52))
+    data = a_workbook(rows)
+    assert len(read(data)) == 50
+    assert peak_bytes(lambda: read(data)) < 2_000_000
+
+
+def test_a_workbooks_extensions_raise_no_warning(read):
+    extension = '<extLst><ext uri="{78C0D931-6437-407d-A8EE-F0AAD7539E65}"/></extLst>'
+    assert read(a_workbook(f"<row>{cell('Cook')}</row>", extension)) == [Posting(title="Cook")]
+
+
+def test_a_table_of_too_many_columns_is_refused(read):
+    with pytest.raises(UnreadableFile, match="over 1,000 columns"):
+        read("title," + ",".join(f"c{n}" for n in range(1000)) + "\nCook\n")
+    with pytest.raises(UnreadableFile, match="Row 2 has a value beyond column 1,000"):
+        read(a_workbook("<row>" + cell("Cook") + cell("x", 'r="XFD2"') + "</row>"))
+
+
+def test_a_page_full_of_empty_markup_is_refused(read):
+    with pytest.raises(UnreadableFile, match="too large to read"):
+        read("<html>" + "<p>" * 300_000)
