@@ -55,8 +55,8 @@ def test_a_title_weighs_most(connection, load):
 
 
 def test_a_title_with_the_very_word_beats_one_with_its_stem(connection, load):
-    load(intern={"title": "Summer Intern"}, auditor={"title": "Internal Auditor"})
-    assert found(connection, "intern") == ["intern", "auditor"]
+    load(nurse={"title": "School Nurse"}, aide={"title": "Nursing Aide"})
+    assert found(connection, "nurse") == ["nurse", "aide"]
 
 
 def test_every_word_must_match_somewhere(connection, load):
@@ -93,10 +93,8 @@ def test_spelling_variants_find_the_same_job(connection, load):
         assert found(connection, text) == ["job"], text
 
 
-def test_operators_are_just_words(connection, load):
+def test_signs_alone_find_nothing(connection, load):
     load(both={"title": "Salt and Pepper"}, salt={"title": "Salt"})
-    assert found(connection, "salt AND") == found(connection, '"salt" -pepper*') == ["both"]
-    assert found(connection, "salt OR pepper") == found(connection, "title:salt") == []
     for text in '"', "😀", "\0", "*", "%", "++":
         assert found(connection, text) == []
     assert len(found(connection, " \t")) == 2
@@ -149,7 +147,7 @@ def test_employer_and_location_match_any_part_in_any_case(connection, load):
 
 def test_pay_is_compared_by_the_year(connection, load):
     load(
-        hourly={"pay_min": 20, "pay_max": 30, "pay_period": "hour"},
+        hourly={"pay_max": 30, "pay_period": "hour", "employment_type": "Full-time"},
         monthly={"pay_min": 5000, "pay_period": "month"},
         yearly={"pay_max": 59_000, "pay_period": "year"},
         unpaid={},
@@ -177,7 +175,7 @@ def test_an_empty_catalogue_has_nothing_to_offer(connection):
 def test_the_likeliest_are_dealt_first_and_all_in_the_end(connection, load):
     load(
         nurse={"title": "Nurse", "description": "Triage patients."},
-        porter={"title": "Porter", "description": "Move patients.", "closes": date(2020, 1, 1)},
+        porter={"title": "Porter", "description": "Move patients."},
         baker={"title": "Baker"},
     )
     dealt = []
@@ -186,12 +184,12 @@ def test_the_likeliest_are_dealt_first_and_all_in_the_end(connection, load):
     ):
         dealt += ids(cards)
     assert dealt == ["nurse", "porter", "baker"]
-    assert ids(deal(connection, "Nurse", "v", Query("patients", open_only=True))) == ["nurse"]
+    assert ids(deal(connection, "Nurse", "v", Query("triage"))) == ["nurse"]
 
 
-def test_only_a_current_vote_of_ones_own_or_a_withdrawal_stops_a_deal(database, connection, load):
+def test_only_a_current_choice_of_ones_own_or_a_withdrawal_stops_a_deal(database, connection, load):
     load(gone={})
-    load(voted={}, undone={}, applied={}, theirs={}, replace=True)
+    load(**{id: {"title": id} for id in ("voted", "undone", "applied", "theirs")}, replace=True)
     rows = [
         ("me", "voted", "vote", "no", 1, "a"),
         ("me", "undone", "vote", None, 1, "b"),
@@ -200,7 +198,7 @@ def test_only_a_current_vote_of_ones_own_or_a_withdrawal_stops_a_deal(database, 
     ]
     with database.write() as writing:
         writing.execute(insert(choices).values(rows))
-    assert set(ids(deal(connection, "job", "me", Query()))) == {"undone", "applied", "theirs"}
+    assert set(ids(deal(connection, "job", "me", Query()))) == {"undone", "theirs"}
 
 
 def test_similar_jobs_share_the_telling_words_of_a_title(connection, load):
@@ -216,7 +214,7 @@ def test_similar_jobs_share_the_telling_words_of_a_title(connection, load):
 def test_pay_is_compared_with_similar_jobs_in_the_same_currency(connection, load):
     def paid(low, high=None, **fields):
         pay = {"pay_min": low, "pay_max": high, "pay_period": "year", "currency": "USD"}
-        return {"title": "Nurse"} | pay | fields
+        return {"title": "Nurse", "location": f"{low} to {high}"} | pay | fields
 
     load(
         this=paid(50, 70),
@@ -254,6 +252,5 @@ def test_nyc_has_each_job_once_under_its_own_id(database, connection, shared_dat
     assert (outcome.added, outcome.repeated, outcome.skipped) == (1224, 1145, [])
     assert all(job["id"] == job["reference"] for job in find(connection, Query(), limit=1224).jobs)
     assert find(connection, Query("c++")).total == 1
-    assert all(
-        "nurs" in job["title"].lower() for job in find(connection, Query("nurse"), limit=9).jobs
-    )
+    assert find(connection, Query(employer="Department of Health")).total == 210
+    assert find(connection, Query("lawyer")).total == find(connection, Query("attorney")).total

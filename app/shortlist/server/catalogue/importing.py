@@ -2,6 +2,7 @@
 
 import pickle
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
@@ -12,6 +13,7 @@ from filelock import FileLock
 from sqlalchemy import Connection, Table, delete, func, select, update
 
 from shortlist.server.catalogue import index
+from shortlist.server.catalogue.groups import group_key
 from shortlist.server.catalogue.identity import Outline, Repeats, new_id, recognise
 from shortlist.server.catalogue.jobs import start_edition
 from shortlist.server.catalogue.terms import fold, posting_terms
@@ -217,6 +219,8 @@ def _job_row(change: _Change, sample: bool) -> dict[str, Any]:
         "text_digest": change.outline.text_digest,
         "employer_key": fold(posting.employer)[:LONGEST_EMPLOYER_KEY],
         "location_key": fold(posting.location),
+        "group_key": group_key(posting),
+        "first_seen": time.time(),
     }
 
 
@@ -226,7 +230,7 @@ def _values(posting: Posting, table: Table) -> dict[str, Any]:
 
 def _put(connection: Connection, table: Table, key: str, rows: list[dict[str, Any]]) -> None:
     statement = upsert(connection, table)
-    values = {name: statement.excluded[name] for name in rows[0] if name != key}
+    values = {name: statement.excluded[name] for name in rows[0] if name not in (key, "first_seen")}
     connection.execute(statement.on_conflict_do_update(index_elements=[key], set_=values), rows)
 
 

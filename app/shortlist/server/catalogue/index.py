@@ -1,50 +1,41 @@
 """The full-text index over `job_terms`: FTS5 on SQLite, GIN on PostgreSQL.
 
-The index only says which jobs have a term. Terms are made in `terms` and weighed in `ranking`, so
-both databases find the same jobs in the same order.
+The index only says which jobs have a phrase. Terms are made in `terms`, combined in `search` and
+weighed in `ranking`, so both databases find the same jobs in the same order.
 """
 
 import json
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Integer,
-    Subquery,
-    bindparam,
-    column,
-    delete,
-    insert,
-    select,
-    text,
-)
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Integer, bindparam, delete, insert, text
 
-from shortlist.server.storage.tables import job_terms, jobs
+from shortlist.server.catalogue.terms import Phrase
+from shortlist.server.storage.tables import job_terms
 
-_HAVING_ALL = {
-    "sqlite": "SELECT rowid AS number FROM job_index WHERE job_index MATCH :required",
-    # The subquery hides how common the terms are, so that the planner keeps to the index.
-    "postgresql": """
-        SELECT number FROM job_terms
-        WHERE split_terms(terms) @> (SELECT string_to_array(:required, ' '))
-    """,
-}
-_HAVING_ANY = {
-    "sqlite": """
-        SELECT job_index.rowid AS number, sum(term.value) AS weight
-        FROM json_each(:weights) AS term CROSS JOIN job_index
-        WHERE job_index MATCH '"' || term.key || '"'
-        GROUP BY 1
-    """,
-    "postgresql": """
-        SELECT number, sum(CAST(term.value AS integer)) AS weight
-        FROM json_each_text(CAST(:weights AS json)) AS term, LATERAL (
-            SELECT number FROM job_terms WHERE split_terms(terms) @> ARRAY[term.key] OFFSET 0
-        ) AS holders
-        GROUP BY 1
-    """,
+Numbers = NDArray[np.int64]
+
+# Numbers come as one string a phrase, which is read many times faster than a row for each.
+_HOLDERS = {
+    "sqlite": text("""
+        SELECT (
+            SELECT group_concat(rowid) FROM job_index
+            WHERE job_index MATCH '"' || phrase.value || '"'
+        )
+        FROM json_each(:phrases) AS phrase ORDER BY phrase.key
+    """),
+    # GIN knows no positions, so it holds each term and each pair of neighbours. Only for a longer
+    # phrase is the text read, and only of the jobs that have all of its pairs.
+    "postgresql": text("""
+        SELECT (
+            SELECT string_agg(CAST(number AS text), ',') FROM job_terms
+            WHERE terms_and_pairs(terms) COLLATE "C" @> (SELECT terms_and_pairs(phrase))
+            AND (phrase NOT LIKE '% % %' OR strpos(' ' || terms || ' ', ' ' || phrase || ' ') > 0)
+        )
+        FROM json_array_elements_text(CAST(:phrases AS json)) WITH ORDINALITY AS p(phrase, place)
+        ORDER BY place
+    """),
 }
 _NUMBERS = bindparam("numbers", type_=Integer, expanding=True)
 _FTS_ADD = text(
@@ -57,33 +48,18 @@ _FTS_REMOVE = text(
 ).bindparams(_NUMBERS)
 
 
-@cache
-def having_all(dialect: str) -> Subquery:
-    """The `number` of each job with every term. Execute it with `required()`."""
-    return text(_HAVING_ALL[dialect]).columns(column("number", Integer)).subquery("matches")
+def holders(connection: Connection, phrases: Iterable[Phrase]) -> dict[Phrase, Numbers]:
+    """For each phrase, the numbers of the jobs that have it."""
+    wanted = list(dict.fromkeys(phrases))
+    if not wanted:
+        return {}
+    values = {"phrases": json.dumps([" ".join(phrase) for phrase in wanted], ensure_ascii=False)}
+    found = connection.scalars(_HOLDERS[connection.dialect.name], values)
+    return dict(zip(wanted, map(split_numbers, found), strict=True))
 
 
-@cache
-def has_all(dialect: str) -> ColumnElement[bool]:
-    """Whether a row of `jobs` has every term. Execute it with `required()`."""
-    among = jobs.c.number.in_(select(having_all(dialect)))
-    # IS TRUE makes PostgreSQL hash the matches. As a join, it may loop over them for every job.
-    return among if dialect == "sqlite" else among.is_(True)
-
-
-def required(dialect: str, terms: Collection[str]) -> dict[str, str]:
-    return {"required": " ".join(f'"{term}"' if dialect == "sqlite" else term for term in terms)}
-
-
-@cache
-def having_any(dialect: str) -> Subquery:
-    """The `number` and total `weight` of each job with any term. Execute it with `weighed()`."""
-    columns = column("number", Integer), column("weight", Integer)
-    return text(_HAVING_ANY[dialect]).columns(*columns).subquery("hits")
-
-
-def weighed(weights: Mapping[str, int]) -> dict[str, str]:
-    return {"weights": json.dumps(weights, ensure_ascii=False)}
+def split_numbers(joined: str | None) -> Numbers:
+    return np.fromstring(joined or "", dtype=np.int64, sep=",")
 
 
 def put(connection: Connection, terms: Mapping[int, str]) -> None:

@@ -2,14 +2,19 @@
 
 import re
 import secrets
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Iterable
 from dataclasses import fields
+from functools import wraps
+from typing import TypeVar
 
 from sqlalchemy import Connection, RowMapping, bindparam, func, or_, select
 
 from shortlist.server.postings.posting import Posting
 from shortlist.server.storage.database import upsert
 from shortlist.server.storage.tables import facts, job_texts, jobs
+
+T = TypeVar("T")
 
 # Needs no escape in a path or in a list with commas, and is never "." or "..".
 SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
@@ -43,6 +48,14 @@ def jobs_by_id(connection: Connection, ids: Iterable[str]) -> dict[str, RowMappi
     return {row["id"]: row for row in rows}
 
 
+def jobs_by_number(connection: Connection, numbers: Iterable[int]) -> list[RowMapping]:
+    """Those of the jobs that exist, in the order given."""
+    wanted = [int(number) for number in numbers]
+    rows = connection.execute(select(jobs).where(jobs.c.number.in_(wanted))).mappings()
+    found = {row["number"]: row for row in rows}
+    return [found[number] for number in wanted if number in found]
+
+
 def texts(connection: Connection, number: int) -> RowMapping:
     return connection.execute(_TEXTS, {"number": number}).mappings().one()
 
@@ -59,6 +72,11 @@ def count(connection: Connection) -> int:
     return connection.execute(_COUNT).scalar_one()
 
 
+def latest_arrival(connection: Connection) -> float:
+    """When the last job was first seen. Unlike the clock, it never passes a job being written."""
+    return connection.scalar(select(func.max(jobs.c.first_seen))) or 0.0
+
+
 def edition(connection: Connection) -> str:
     """A value that changes whenever any job does. It is empty until there has been one."""
     return connection.scalar(_EDITION) or ""
@@ -68,3 +86,20 @@ def start_edition(connection: Connection) -> None:
     value = {"value": secrets.token_hex(8)}
     statement = upsert(connection, facts).values(name="catalogue", **value)
     connection.execute(statement.on_conflict_do_update(index_elements=["name"], set_=value))
+
+
+def once_an_edition(make: Callable[[Connection], T]) -> Callable[[Connection], T]:
+    """Keep a function's result until any job changes. Threads wait for one to make it."""
+    kept: dict[str, T] = {}
+    lock = threading.Lock()
+
+    @wraps(make)
+    def get(connection: Connection) -> T:
+        current = edition(connection)
+        with lock:
+            if current not in kept:
+                kept.clear()
+                kept[current] = make(connection)
+            return kept[current]
+
+    return get

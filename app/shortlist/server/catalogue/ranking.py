@@ -6,24 +6,30 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from shortlist.server.catalogue.jobs import LISTED, edition
+from shortlist.server.catalogue.jobs import once_an_edition
+from shortlist.server.catalogue.listing import current_listing
+from shortlist.server.catalogue.syntax import is_joining
 from shortlist.server.catalogue.terms import (
+    AS_WRITTEN,
     IN_LABEL,
     IN_TITLE,
+    JOINING_WORDS,
     REPEATED,
-    as_written,
+    Phrase,
     terms,
     whole_title,
+    words,
 )
-from shortlist.server.storage.tables import job_terms, jobs
+from shortlist.server.catalogue.wording import Wording
+from shortlist.server.storage.tables import job_terms
 
 SAMPLE_SIZE = 1000
 TELLING_WORDS = 40
-# They must match like any other, but say nothing about which match is best.
-JOINING_WORDS = frozenset(terms("a an and at for in of on or the to with"))
+# Anything in a title outweighs everything elsewhere.
+TITLE = 1000
 
 # Whole numbers, whose sum does not depend on the order of adding: pages must not overlap.
-Weights = dict[str, int]
+Weights = Counter[Phrase]
 
 
 @dataclass(frozen=True)
@@ -38,32 +44,40 @@ class Vocabulary:
         return math.log((self.size + 1) / (self.holders[term] + 0.5))
 
 
-_vocabularies: dict[str, Vocabulary] = {}
-
-
+@once_an_edition
 def vocabulary(connection: Connection) -> Vocabulary:
-    """The current edition's vocabulary, counted once a process."""
-    current = edition(connection)
-    if known := _vocabularies.get(current):
-        return known
-    numbers = connection.scalars(select(jobs.c.number).where(LISTED)).all()
-    sample = sorted(numbers)[:: len(numbers) // SAMPLE_SIZE + 1]
+    numbers = sorted(current_listing(connection).numbers.tolist())
+    sample = numbers[:: len(numbers) // SAMPLE_SIZE + 1]
     holders: Counter[str] = Counter()
     for row in connection.scalars(select(job_terms.c.terms).where(job_terms.c.number.in_(sample))):
-        holders.update(row.split(" "))
-    _vocabularies.clear()
-    counted = _vocabularies[current] = Vocabulary(len(sample), holders)
-    return counted
+        holders.update(set(row.split(" ")))
+    return Vocabulary(len(sample), holders)
 
 
-def for_search(text: str) -> list[Weights]:
-    """Two tiers: the words in a title, and then in a label or repeated in the text."""
-    words = set(terms(text)) - JOINING_WORDS
-    spelt_so = dict.fromkeys(as_written(text) - as_written(" ".join(JOINING_WORDS)), 2)
-    return [
-        {IN_TITLE + word: 4 for word in words} | {whole_title(text): 1} | spelt_so,
-        {IN_LABEL + word: 2 for word in words} | {REPEATED + word: 1 for word in words},
-    ]
+def for_search(wording: Wording) -> Weights:
+    """The words in a title, and then in a label or repeated in the text."""
+    weights = Weights()
+
+    def add(phrase: Phrase, in_title: int) -> None:
+        weights[tuple(IN_TITLE + term for term in phrase)] = in_title * TITLE
+        weights[tuple(IN_LABEL + term for term in phrase)] = 2
+        weights[(whole_title(phrase),)] = TITLE
+        if len(phrase) == 1:
+            weights[(REPEATED + phrase[0],)] = 1
+
+    for phrase, words_typed in wording.other_names.items():
+        add(phrase, 5 * words_typed)
+    for typed in wording.words:
+        if not is_joining(typed):
+            add(typed.phrase, 4)
+            weights[tuple(AS_WRITTEN + word for word in words(typed.text))] = 2 * TITLE
+    if len(wording.words) > 1:
+        together = tuple(term for typed in wording.words for term in typed.phrase)
+        weights[(whole_title(together),)] = TITLE
+        weights[tuple(IN_TITLE + term for term in together)] = TITLE
+        # An employer's name beats one of its words in a title, though not two.
+        weights[tuple(IN_LABEL + term for term in together)] = 8 * TITLE
+    return weights
 
 
 def for_resume(resume: str, known: Vocabulary) -> Weights:
@@ -77,14 +91,10 @@ def for_resume(resume: str, known: Vocabulary) -> Weights:
     # A word that the sample lacks is most often a name, so it takes no other word's place.
     seen = [word for word in ranked if known.holders[word]]
     unseen = [word for word in ranked if not known.holders[word]]
-    return {
-        place + word: math.ceil(100 * factor * worth[word])
-        for word in seen[:TELLING_WORDS] + unseen[:TELLING_WORDS]
-        for place, factor in ((IN_TITLE, 3), (REPEATED, 1), ("", 1))
-    }
-
-
-def for_title(title: str, known: Vocabulary) -> Weights:
-    """A title's words, to find in other titles."""
-    words = {IN_TITLE + word for word in terms(title) if word not in JOINING_WORDS}
-    return {word: math.ceil(100 * known.rarity(word)) for word in words}
+    return Weights(
+        {
+            (place + word,): math.ceil(100 * factor * worth[word])
+            for word in seen[:TELLING_WORDS] + unseen[:TELLING_WORDS]
+            for place, factor in ((IN_TITLE, 3), (REPEATED, 1), ("", 1))
+        }
+    )

@@ -3,24 +3,27 @@
 import statistics
 from collections import Counter
 from datetime import date
-from functools import cache
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from sqlalchemy import Connection, RowMapping, Select, bindparam, func, select
+from sqlalchemy import Connection, RowMapping, bindparam, func, select
 
-from shortlist.server.catalogue import index, ranking
-from shortlist.server.catalogue.jobs import LISTED, NEWEST_FIRST, OPEN
-from shortlist.server.catalogue.terms import whole_title
+from shortlist.server.catalogue.jobs import LISTED, NEWEST_FIRST, OPEN, jobs_by_number
+from shortlist.server.catalogue.listing import current_listing
+from shortlist.server.catalogue.titles import neighbours
 from shortlist.server.storage.tables import jobs
 
 PAY_PEERS = 20
-# A similar title has at least this share, by weight, of the words that any other title could share.
-LIKENESS = 0.25
+# The least likeness of a job worth suggesting, and of one whose pay is worth comparing.
+SIMILAR = 0.3
+COMPARABLE = 0.55
 
 _OTHER = ~jobs.c.withdrawn & (jobs.c.number != bindparam("number"))
 _SAME_EMPLOYER = jobs.c.employer_key == bindparam("employer")
 _OTHER_JOBS = (
-    select(jobs).where(_SAME_EMPLOYER, _OTHER).order_by(*NEWEST_FIRST).limit(bindparam("limit"))
+    select(jobs)
+    .where(_SAME_EMPLOYER, _OTHER)
+    .order_by(OPEN.desc(), *NEWEST_FIRST)
+    .limit(bindparam("limit"))
 )
 _LOCATIONS = (
     select(jobs.c.location, func.count(), func.count().filter(OPEN))
@@ -47,17 +50,18 @@ class PayComparison(TypedDict):
 
 
 def similar(connection: Connection, job: RowMapping, limit: int = 5) -> list[RowMapping]:
-    """The jobs whose titles are most like this one's."""
-    statement = _similar_jobs(connection.dialect.name)
-    return list(connection.execute(statement, _like(connection, job, limit)).mappings())
+    """The open jobs whose titles are most like this one's."""
+    listing = current_listing(connection)
+    near = neighbours(connection, listing, job, among=~listing.closed())[:limit]
+    return jobs_by_number(connection, [number for number, likeness in near if likeness >= SIMILAR])
 
 
 def same_employer(connection: Connection, job: RowMapping, limit: int = 5) -> list[RowMapping]:
-    """The employer's newest other jobs."""
+    """The employer's other jobs: open ones first, and the newest of those."""
     if not job["employer_key"]:
         return []
     values = {"employer": job["employer_key"], "number": job["number"], "limit": limit}
-    return list(connection.execute(_OTHER_JOBS, values).mappings())
+    return list(connection.execute(_OTHER_JOBS, values | {"today": date.today()}).mappings())
 
 
 def employer_summary(connection: Connection, job: RowMapping) -> EmployerSummary:
@@ -73,9 +77,16 @@ def employer_summary(connection: Connection, job: RowMapping) -> EmployerSummary
 
 
 def pay_comparison(connection: Connection, job: RowMapping) -> PayComparison:
-    values = _like(connection, job, PAY_PEERS) | {"currency": job["currency"]}
-    peers = connection.execute(_similar_pay(connection.dialect.name), values)
-    pay = [midpoint for peer in peers if (midpoint := _midpoint(*peer))]
+    """Closed jobs count too: what they offered is still evidence."""
+    listing = current_listing(connection)
+    near = neighbours(connection, listing, job, among=(listing.pay > 0) & ~listing.withdrawn)
+    comparable = [number for number, likeness in near if likeness >= COMPARABLE]
+    pay = [
+        midpoint
+        for peer in jobs_by_number(connection, comparable)
+        if peer["currency"] == job["currency"]
+        and (midpoint := _midpoint(peer["annual_min"], peer["annual_max"]))
+    ][:PAY_PEERS]
     return {
         "annual": _midpoint(job["annual_min"], job["annual_max"]),
         "count": len(pay),
@@ -87,33 +98,3 @@ def pay_comparison(connection: Connection, job: RowMapping) -> PayComparison:
 
 def _midpoint(low: float | None, high: float | None) -> float | None:
     return (low + high) / 2 if low and high else low or high
-
-
-def _like(connection: Connection, job: RowMapping, limit: int) -> dict[str, Any]:
-    known = ranking.vocabulary(connection)
-    weights = ranking.for_title(job["title"], known)
-    least = int(LIKENESS * sum(weights[term] for term in weights if known.holders[term] > 1))
-    weights[whole_title(job["title"])] = 1
-    return {"number": job["number"], "least": least, "limit": limit, **index.weighed(weights)}
-
-
-@cache
-def _similar_jobs(dialect: str) -> Select[*tuple[Any, ...]]:
-    hits = index.having_any(dialect)
-    return (
-        select(jobs)
-        .join_from(hits, jobs, jobs.c.number == hits.c.number)
-        .where(_OTHER, hits.c.weight >= bindparam("least"))
-        .order_by(hits.c.weight.desc(), *NEWEST_FIRST)
-        .limit(bindparam("limit"))
-    )
-
-
-@cache
-def _similar_pay(dialect: str) -> Select[float | None, float | None]:
-    return (
-        _similar_jobs(dialect)
-        .with_only_columns(jobs.c.annual_min, jobs.c.annual_max)
-        .where(jobs.c.currency == bindparam("currency"))
-        .where(func.coalesce(jobs.c.annual_min, jobs.c.annual_max).is_not(None))
-    )

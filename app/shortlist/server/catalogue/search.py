@@ -1,18 +1,29 @@
 """Finding jobs for a search, and dealing them to the Carousel."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, false, func, select
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, RowMapping, Text, cast, func, select
 
-from shortlist.server.catalogue import index, ranking
-from shortlist.server.catalogue.jobs import LISTED, NEWEST_FIRST, OPEN, SAFE_ID
-from shortlist.server.catalogue.terms import fold, terms
+from shortlist.server.catalogue import employers, index, ranking
+from shortlist.server.catalogue.index import Numbers
+from shortlist.server.catalogue.job_types import JobType
+from shortlist.server.catalogue.jobs import LISTED, SAFE_ID, jobs_by_number
+from shortlist.server.catalogue.listing import Listing, Mask, Places, current_listing
+from shortlist.server.catalogue.terms import fold, type_term
+from shortlist.server.catalogue.wording import Change, Wording
+from shortlist.server.postings.posting import FULL_TIME_HOURS
 from shortlist.server.storage.tables import choices, jobs
 
 SUGGESTIONS = 100
+# The kinds of choice after which a job is no longer dealt.
+DECISIONS = ("vote", "applied", "stage")
+
+Sort = Literal["relevance", "newest", "pay", "closing"]
 
 
 @dataclass(frozen=True)
@@ -24,23 +35,57 @@ class Query:
     """A year's pay that the top of a job's range must reach."""
     since: date | None = None
     open_only: bool = False
+    min_hourly_pay: float | None = None
+    """The same for an hour. A salary counts as full-time."""
+    remote: bool = False
+    job_types: tuple[JobType, ...] = ()
+    """A job must be of one of these, if there are any."""
+    first_seen_after: float | None = None
+    """A time that `jobs.latest_arrival` gave, to find the jobs that have come since."""
+    exact: bool = False
+    """Correct no spelling, and add no other names."""
+    sort: Sort = "relevance"
 
 
 @dataclass(frozen=True)
 class Found:
     total: int
     jobs: list[RowMapping]
+    changes: tuple[Change, ...] = ()
+    cause: Literal["catalogue", "words", "filters"] | None = None
+    """Why nothing was found: there are no jobs, none has the words, or the filters hide them."""
+    unfiltered: int = 0
+    """How many jobs the words alone find."""
 
 
 def find(connection: Connection, query: Query, *, offset: int = 0, limit: int = 20) -> Found:
-    """One page of the jobs that match, best first; newest first where nothing else decides."""
-    matching = _Matching(connection, query)
-    total = matching.count()
-    if offset >= total:
-        return Found(total, [])
-    tiers = ranking.for_search(query.text) if matching.words else []
-    numbers = matching.best(tiers, min(offset + limit, total))
-    return Found(total, _rows(connection, numbers[offset:]))
+    """One page of the jobs that match. Closed jobs come last, and ties newest first."""
+    search = _Search(connection, query)
+    total, unfiltered = int(search.matches.sum()), int(search.wording.matches.sum())
+    page = search.listing.numbers[search.ordered()[offset : offset + limit]]
+    found = Found(
+        total, jobs_by_number(connection, page), tuple(search.wording.changes), None, unfiltered
+    )
+    if total:
+        return found
+    if not search.listing.size:
+        return replace(found, cause="catalogue")
+    return replace(found, cause="filters" if unfiltered else "words")
+
+
+def matching_numbers(connection: Connection, query: Query) -> Numbers:
+    """The number of every job that matches, in the query's order. `newest` costs the least."""
+    search = _Search(connection, query)
+    return search.listing.numbers[search.ordered()]
+
+
+def undecided_numbers(
+    connection: Connection, visitor: str, query: Query, *, exclude: Collection[str] = ()
+) -> Numbers:
+    """The number of every job that `deal` could give, newest first."""
+    search = _Search(connection, query)
+    listing = search.listing
+    return listing.numbers[listing.one_a_group(search.undecided(visitor, exclude))]
 
 
 def deal(
@@ -52,19 +97,15 @@ def deal(
     exclude: Collection[str] = (),
     limit: int = 20,
 ) -> list[RowMapping]:
-    """The next jobs that the visitor has yet to vote on, those most like the résumé first."""
-    voted = select(choices.c.job).where(
-        choices.c.visitor == visitor, choices.c.kind == "vote", choices.c.value.is_not(None)
-    )
-    matching = _Matching(
-        connection,
-        query,
-        ~jobs.c.withdrawn,
-        jobs.c.id.not_in(voted),
-        jobs.c.id.not_in(list(filter(SAFE_ID.fullmatch, exclude))),
-    )
-    weights = ranking.for_resume(resume, ranking.vocabulary(connection))
-    return _rows(connection, matching.best([weights], limit))
+    """The next open jobs that the visitor has yet to decide, those most like the résumé first.
+
+    Postings of one job are one card, and deciding or excluding one does so for them all.
+    """
+    search = _Search(connection, query)
+    listing, places = search.listing, search.undecided(visitor, exclude)
+    likeness = listing.weigh(connection, ranking.for_resume(resume, ranking.vocabulary(connection)))
+    best = listing.one_a_group(_sorted(places, -likeness))
+    return jobs_by_number(connection, listing.numbers[best[:limit]])
 
 
 def suggestions(connection: Connection) -> dict[str, list[str]]:
@@ -78,63 +119,80 @@ def suggestions(connection: Connection) -> dict[str, list[str]]:
     return {"employers": commonest(jobs.c.employer), "locations": commonest(jobs.c.location)}
 
 
-class _Matching:
-    """The listed jobs that match a query and any further conditions."""
+class _Search:
+    """The listed jobs that match a query."""
 
-    def __init__(self, connection: Connection, query: Query, *further: ColumnElement[bool]) -> None:
+    def __init__(self, connection: Connection, query: Query) -> None:
         self.connection = connection
-        self.dialect = connection.dialect.name
-        self.words = set(terms(query.text))
-        self.filters = [*_filters(query), *further]
-        self.values: dict[str, Any] = {"today": date.today()}
-        self.values |= index.required(self.dialect, self.words)
-        self.conditions = [LISTED, *self.filters]
-        if self.words:
-            self.conditions.append(index.has_all(self.dialect))
+        self.query = query
+        self.listing = current_listing(connection)
+        self.wording = Wording(connection, self.listing, query.text, exact=query.exact)
+        self.matches = self.wording.matches & _passing(connection, self.listing, query)
 
-    def count(self) -> int:
-        if self.words and not self.filters:
-            statement = select(func.count()).select_from(index.having_all(self.dialect))
-        else:
-            statement = select(func.count()).select_from(jobs).where(*self.conditions)
-        return self.connection.execute(statement, self.values).scalar_one()
+    def ordered(self) -> Places:
+        listing = self.listing
+        keys: list[NDArray[Any]] = []
+        match self.query.sort:
+            case "relevance":
+                keys = [-listing.weigh(self.connection, ranking.for_search(self.wording))]
+            case "pay":
+                # Sums in different currencies cannot be compared, so each has its turn.
+                unpaid = (listing.pay == 0) & (listing.hourly_pay == 0)
+                keys = [unpaid, listing.currencies * ~unpaid, -listing.pay, -listing.hourly_pay]
+            case "closing":
+                keys = [np.where(listing.closed(), 0, listing.closes)]
+        return _sorted(np.flatnonzero(self.matches), listing.closed(), *keys)
 
-    def best(self, tiers: list[ranking.Weights], wanted: int) -> list[int]:
-        """The first numbers: each tier's jobs by weight, and then the rest by date.
-
-        Later tiers hold more jobs and cost more, but are seldom reached when they do.
-        """
-        hits = index.having_any(self.dialect)
-        matches = select(jobs.c.number).where(*self.conditions).limit(wanted)
-        heaviest = matches.join_from(hits, jobs, jobs.c.number == hits.c.number).order_by(
-            hits.c.weight.desc(), *NEWEST_FIRST
+    def undecided(self, visitor: str, exclude: Collection[str]) -> Places:
+        decided = select(choices.c.job).where(
+            choices.c.visitor == visitor,
+            choices.c.kind.in_(DECISIONS),
+            choices.c.value.is_not(None),
         )
-        steps = [(heaviest, index.weighed(weights)) for weights in tiers if weights]
-        numbers: dict[int, None] = {}
-        for statement, values in [*steps, (matches.order_by(*NEWEST_FIRST), {})]:
-            if len(numbers) < wanted:
-                numbers |= dict.fromkeys(self.connection.scalars(statement, self.values | values))
-        return list(numbers)[:wanted]
+        held = list(filter(SAFE_ID.fullmatch, exclude))
+        done = np.concatenate(
+            [_numbers(self.connection, jobs.c.id.in_(i)) for i in (decided, held)]
+        )
+        listing = self.listing
+        return np.flatnonzero(self.matches & ~listing.closed() & ~listing.grouped_with(done))
 
 
-def _filters(query: Query) -> list[ColumnElement[bool]]:
-    filters: list[ColumnElement[bool]] = []
-    if query.text.strip() and not any(terms(query.text)):
-        filters.append(false())
-    if employer := fold(query.employer):
-        filters.append(jobs.c.employer_key.contains(employer, autoescape=True))
-    if location := fold(query.location):
-        named = jobs.c.location_key.contains(location, autoescape=True)
-        filters.append(named | jobs.c.remote if location == "remote" else named)
+def _passing(connection: Connection, listing: Listing, query: Query) -> Mask:
+    """The jobs that pass every filter."""
+    passing = ~listing.closed() if query.open_only else np.ones(listing.size, dtype=bool)
+    if fold(query.employer):
+        passing &= employers.named(listing, query.employer)
     if query.min_pay:
-        filters.append(func.coalesce(jobs.c.annual_max, jobs.c.annual_min) >= float(query.min_pay))
+        passing &= listing.pay >= float(query.min_pay)
+    if query.min_hourly_pay:
+        salaried = listing.pay / (52 * FULL_TIME_HOURS)
+        rates = np.where(listing.hourly_pay > 0, listing.hourly_pay, salaried)
+        passing &= rates >= float(query.min_hourly_pay)
+    if query.job_types:
+        types = ranking.Weights((type_term(name),) for name in query.job_types)
+        passing &= listing.weigh(connection, types) > 0
+
+    conditions: list[ColumnElement[bool]] = []
+    location = fold(query.location)
+    if location:
+        named = jobs.c.location_key.contains(location, autoescape=True)
+        conditions.append(named | jobs.c[location] if location in ("remote", "hybrid") else named)
+    if query.remote:
+        conditions.append(jobs.c.remote)
     if query.since:
-        filters.append(jobs.c.posted >= query.since)
-    if query.open_only:
-        filters.append(OPEN)
-    return filters
+        conditions.append(jobs.c.posted >= query.since)
+    if query.first_seen_after is not None:
+        conditions.append(jobs.c.first_seen > query.first_seen_after)
+    if conditions:
+        passing &= listing.mask(_numbers(connection, *conditions))
+    return passing
 
 
-def _rows(connection: Connection, numbers: list[int]) -> list[RowMapping]:
-    rows = connection.execute(select(jobs).where(jobs.c.number.in_(numbers))).mappings()
-    return sorted(rows, key=lambda row: numbers.index(row["number"]))
+def _numbers(connection: Connection, *conditions: ColumnElement[bool]) -> Numbers:
+    joined = func.aggregate_strings(cast(jobs.c.number, Text), ",")
+    return index.split_numbers(connection.scalar(select(joined).where(*conditions)))
+
+
+def _sorted(places: Places, *keys: NDArray[Any]) -> Places:
+    """The places by each key in turn, least first."""
+    return places[np.lexsort([key[places] for key in reversed(keys)])]

@@ -61,6 +61,10 @@ jobs = Table(
     Column("internal", Boolean, nullable=False, server_default=false()),
     Column("hours", Double),
     Column("level", Text, nullable=False, server_default=""),
+    # Shared by the postings of one job. See catalogue/groups.py.
+    Column("group_key", Text, nullable=False, server_default=""),
+    # Null for a job that came before this was recorded.
+    Column("first_seen", Double),
     Index("ix_jobs_employer", "employer_key", "posted"),
     Index("ix_jobs_listed", "sample", "withdrawn"),
 )

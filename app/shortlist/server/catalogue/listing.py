@@ -1,0 +1,85 @@
+"""What is needed to order every listed job, as arrays in memory: a few megabytes for 50,000.
+
+Each array has one place for each job, newest first. So a set of jobs is a mask, and a stable sort
+of its places leaves ties newest first.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, case, func, select
+
+from shortlist.server.catalogue import index
+from shortlist.server.catalogue.index import Numbers
+from shortlist.server.catalogue.jobs import LISTED, NEWEST_FIRST, once_an_edition
+from shortlist.server.catalogue.terms import Phrase
+from shortlist.server.storage.tables import jobs
+
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]
+
+_ROWS = (
+    select(
+        *jobs.c["number", "withdrawn", "closes", "group_key", "employer_key", "currency"],
+        func.coalesce(jobs.c.annual_max, jobs.c.annual_min, 0),
+        case(
+            (jobs.c.pay_period == "hour", func.coalesce(jobs.c.pay_max, jobs.c.pay_min, 0)), else_=0
+        ),
+    )
+    .where(LISTED)
+    .order_by(*NEWEST_FIRST)
+)
+
+
+class Listing:
+    def __init__(self, connection: Connection) -> None:
+        rows = connection.execute(_ROWS).all()
+        columns = zip(*rows, strict=True) if rows else [()] * len(_ROWS.selected_columns)
+        numbers, withdrawn, closes, groups, employers, currencies, pay, hourly = columns
+        self.size = len(rows)
+        self.numbers: Numbers = np.array(numbers, dtype=np.int64)
+        self.withdrawn: Mask = np.array(withdrawn, dtype=bool)
+        self.closes = np.array([(day or date.max).toordinal() for day in closes], dtype=np.int64)
+        self.pay = np.array(pay, dtype=float)
+        """The top of the range for a year, or 0 if that is unknown."""
+        self.hourly_pay = np.array(hourly, dtype=float)
+        """The top of the range, or 0 unless the job is paid by the hour."""
+        self.groups = _codes(groups, dict.fromkeys(groups))
+        self.employer_names: list[str] = list(dict.fromkeys(employers))
+        self.employers = _codes(employers, self.employer_names)
+        # The commonest is 0, and so is a currency that the posting does not name.
+        named = [name for name, _ in Counter(filter(None, currencies)).most_common()]
+        self.currencies = np.maximum(_codes(currencies, ["", *named]) - 1, 0)
+
+    def mask(self, numbers: Numbers) -> Mask:
+        return np.isin(self.numbers, numbers, kind="table")
+
+    def closed(self) -> Mask:
+        return self.withdrawn | (self.closes < date.today().toordinal())
+
+    def weigh(self, connection: Connection, weights: Mapping[Phrase, int]) -> NDArray[np.int64]:
+        """For each job, the total weight of the phrases that it has."""
+        totals = np.zeros(self.size, dtype=np.int64)
+        for phrase, numbers in index.holders(connection, weights).items():
+            totals += weights[phrase] * self.mask(numbers)
+        return totals
+
+    def grouped_with(self, numbers: Numbers) -> Mask:
+        """These postings, and every other of the same jobs."""
+        return np.isin(self.groups, self.groups[self.mask(numbers)])
+
+    def one_a_group(self, places: Places) -> Places:
+        """The first posting of each job, in the same order."""
+        _, firsts = np.unique(self.groups[places], return_index=True)
+        return places[np.sort(firsts)]
+
+
+current_listing = once_an_edition(Listing)
+
+
+def _codes(values: Iterable[str], distinct: Iterable[str]) -> NDArray[np.int64]:
+    code = {value: place for place, value in enumerate(distinct)}
+    return np.array([code[value] for value in values], dtype=np.int64)
