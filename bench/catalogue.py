@@ -26,7 +26,7 @@ from sqlalchemy import Connection
 from bench.page import Section, Target, table
 from bench.sites import NYC
 from shortlist.server.catalogue import jobs, related
-from shortlist.server.catalogue.search import Query, deal, find
+from shortlist.server.catalogue.search import Query, deal, find, matching_numbers
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.database import Database
 
@@ -69,6 +69,42 @@ SEARCHES = {
     ],
     "empty": [Query()] * len(FILTERS),
     "filtered": FILTERS,
+    "phrases and operators": [
+        Query(text)
+        for text in (
+            '"project manager"',
+            '"years of experience"',
+            '"new york city" engineer',
+            "analyst -senior",
+            "-manager",
+            "nurse OR social worker",
+            "data analyst OR civil engineer",
+            '(python OR java) developer -"project manager"',
+        )
+    ],
+    "slips and other names": [
+        Query(text)
+        for text in (
+            "acountant",
+            "project managment",
+            "civl enginer",
+            "RN",
+            "lawyer",
+            "software developer",
+            "HR",
+            "admin",
+        )
+    ],
+    "sorted and by type": [
+        Query(sort="pay"),
+        Query(sort="closing"),
+        Query("experience", sort="newest"),
+        Query("manager", sort="pay"),
+        Query(job_types=("full-time",)),
+        Query("analyst", job_types=("part-time", "internship")),
+        Query("engineer", remote=True),
+        Query(employer="Department of Health", first_seen_after=0),
+    ],
 }
 
 
@@ -80,6 +116,9 @@ def section(effort: float) -> Section:
     reads = {
         "Any search, median": "search_median_ms",
         **{f"Search, {kind}, 95th percentile": f"search_p95_ms ({kind})" for kind in SEARCHES},
+        "The first search after an import": "first_search_ms",
+        "The first misspelt search after an import": "first_slip_ms",
+        "The numbers of all jobs that match a common word, median": "numbers_median_ms",
         "Dealing the Carousel's cards, median": "deal_median_ms",
         "A job's four panels about other jobs, median": "related_median_ms",
     }
@@ -159,6 +198,11 @@ def time_import(file: Path, data: Path) -> dict[str, float]:
 
 
 def time_reads(connection: Connection, count: int) -> dict[str, float]:
+    first, first_slip = _milliseconds(
+        partial(find, connection, Query(text)) for text in ("clerk", "clerck")
+    )
+    common = Query("experience", sort="newest")
+    numbers = _milliseconds([partial(matching_numbers, connection, common)] * ROUNDS)
     searches = {
         kind: _milliseconds(partial(find, connection, query) for query in queries * ROUNDS)
         for kind, queries in SEARCHES.items()
@@ -180,6 +224,9 @@ def time_reads(connection: Connection, count: int) -> dict[str, float]:
         "search_median_ms": statistics.median(every),
         "search_p95_ms": _p95(every),
         **{f"search_p95_ms ({kind})": _p95(times) for kind, times in searches.items()},
+        "first_search_ms": first,
+        "first_slip_ms": first_slip,
+        "numbers_median_ms": statistics.median(numbers),
         "deal_median_ms": statistics.median(deals),
         "related_median_ms": statistics.median(pages),
     }
