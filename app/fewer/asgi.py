@@ -12,13 +12,13 @@ import json
 import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote, unquote
 
-from fewer.messages import PART_HEADERS
+from fewer.messages import PART_HEADERS, PART_METHODS
+from fewer.text import from_json
 
 Scope = MutableMapping[str, Any]
 Message = MutableMapping[str, Any]
@@ -26,7 +26,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
-METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+METHODS = PART_METHODS
 # The batch's headers that describe its own body or timing, and so are not passed on.
 OWN_HEADERS = (
     b"accept-encoding",
@@ -36,7 +36,8 @@ OWN_HEADERS = (
     b"prefer",
     b"transfer-encoding",
 )
-ANSWER_HEADERS = ("etag", "location", "retry-after")
+# A part's headers that are not passed back. Its cookies are set by the batch's reply.
+UNPASSED_HEADERS = ("content-length", "set-cookie", "transfer-encoding")
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ class Answer:
     status: int
     body: bytes = b""
     headers: list[tuple[bytes, bytes]] = field(default_factory=list)
+    batchable: bool = True  # False for a part that was refused here, and might do better alone.
 
     async def send_to(self, send: Send) -> None:
         headers = [*self.headers, (b"content-length", b"%d" % len(self.body))]
@@ -133,7 +135,7 @@ class BatchEndpoint:
         try:
             self._check(method, url, headers)
         except Refusal as refusal:
-            return refusal.answer()
+            return replace(refusal.answer(), batchable=False)
         return await subrequest(self.app, scope, method, str(url), part.get("body"), headers)
 
     def _check(self, method: object, url: object, headers: object) -> None:
@@ -217,12 +219,17 @@ async def subrequest(
 
 
 def _response(part_id: str, answer: Answer) -> dict[str, Any]:
-    """A body is passed on as JSON if that is what it is, and otherwise as text."""
+    """A body is passed on as JSON if that is what it is, and otherwise as text, with its type."""
     headers = {k.decode("latin-1").lower(): v.decode("latin-1") for k, v in answer.headers}
     body = answer.body.decode(errors="replace") or None
-    if body and headers.get("content-type", "").partition(";")[0].endswith(("/json", "+json")):
-        with suppress(ValueError):
-            body = json.loads(body)
-    response = {"id": part_id, "status": answer.status, "body": body}
-    passed_on = {name: headers[name] for name in ANSWER_HEADERS if name in headers}
-    return {**response, "headers": passed_on} if passed_on else response
+    content_type = headers.pop("content-type", "text/plain")
+    if body and content_type.partition(";")[0].endswith(("/json", "+json")):
+        body = from_json(body)
+    elif body:
+        headers["content-type"] = content_type
+    response: dict[str, Any] = {"id": part_id, "status": answer.status, "body": body}
+    if passed_on := {name: headers[name] for name in headers if name not in UNPASSED_HEADERS}:
+        response["headers"] = passed_on
+    if not answer.batchable:
+        response["batchable"] = False
+    return response

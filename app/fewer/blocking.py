@@ -77,7 +77,7 @@ class Client:
     def poll(self, url: str, ids: Iterable[str], **options: Any) -> dict[str, Any]:
         """Every id's result, once all have settled or stalled. `options` are `Poller`'s.
 
-        A busy server is waited for. Any other failure raises.
+        A busy server is waited for. Any other failure raises, as does a reply that needs `read`.
         """
         results: dict[str, Any] = {}
         script = _Script(self._send_unless_busy)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol
 
-from fewer.messages import Request, Response
+from fewer.messages import Request, Response, header_in, origin_of
 from fewer.text import MICROPYTHON
 
 if TYPE_CHECKING:
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     Transport = Callable[[Request, OnReply], Cancel]
 
 COROUTINE = "generator" if MICROPYTHON else "coroutine"
+
+
+def is_coroutine(value: Any) -> bool:
+    return type(value).__name__ == COROUTINE
 
 
 class Clock(Protocol):
@@ -49,10 +53,12 @@ class Host:
     """A clock, a transport, two stores and the page's events.
 
     The events are `hidden`, `visible`, `offline`, `online`, `leave`, `resume` (from the
-    back/forward cache), `storage` (another tab changed a key) and `trace`.
+    back/forward cache), `storage` (another tab changed a key), `sign-in` and `trace`.
     """
 
     base_url = ""  # What the transport puts before a URL that starts with a slash.
+    credentials = "same-origin"
+    streams = False  # Whether the transport calls a request's `on_line`.
 
     def __init__(
         self, clock: Clock, transport: Transport, storage: Storage, mirror: Mirror
@@ -61,9 +67,10 @@ class Host:
         self.transport = transport
         self.storage = storage
         self.mirror = mirror
+        self.headers: dict[str, str] = {}
         self.visible = True
         self.online = True
-        self._listeners: dict[str, list[Callable[..., None]]] = {}
+        self._listeners: dict[str, list[Callable[..., object]]] = {}
         self._tasks: list[Any] = []  # The event loop itself holds a task only weakly.
 
     def new_id(self) -> str:
@@ -78,8 +85,39 @@ class Host:
         """Put an exception from a callback where a developer will see it."""
         raise NotImplementedError
 
-    def on(self, event: str, listener: Callable[..., None]) -> None:
-        self._listeners.setdefault(event, []).append(listener)
+    def join_url(self, base: str, url: str) -> str:
+        """`url` as a link on the page `base` would lead to. With no `base`, on this page."""
+        raise NotImplementedError
+
+    def lock(self, name: str, on_locked: Callable[[], None]) -> Cancel:
+        """Call back, never at once, when no other tab holds the lock. The result releases it."""
+        return self.clock.call_later(0, on_locked)
+
+    def request_sync(self, tag: str) -> None:
+        """Ask the site's service worker, if it has one, for a Background Sync event."""
+
+    def full_url(self, url: str, seen_at: str = "") -> str:
+        """Where a request for `url` goes, or a redirect to it in the reply for `seen_at`."""
+        if seen_at:
+            return self.join_url(self.full_url(seen_at), url)
+        return self.join_url("", self.base_url + url if url.startswith("/") else url)
+
+    def headers_for(self, request: Request) -> dict[str, str]:
+        """Its own headers, and the host's if it goes to the API's origin: they hold secrets."""
+        headers = dict(request.headers)
+        if self.headers and origin_of(self.full_url(request.url)) == origin_of(self.full_url("/")):
+            for name, value in self.headers.items():
+                mislabels = name.lower() == "content-type" and not request.sends_json
+                if not mislabels and header_in(request.headers, name.lower()) is None:
+                    headers[name] = value
+        return headers
+
+    def on(self, event: str, listener: Callable[..., object]) -> None:
+        # A new list each time, because `emit` may be going through the old one.
+        self._listeners[event] = self._listeners.get(event, []) + [listener]
+
+    def off(self, event: str, listener: Callable[..., object]) -> None:
+        self._listeners[event] = [each for each in self._listeners[event] if each is not listener]
 
     def emit(self, event: str, *details: Any) -> None:
         if event in ("hidden", "visible"):
@@ -91,13 +129,14 @@ class Host:
 
     def trace(self, what: str, **facts: Any) -> None:
         """Tell any `trace` listener what a mechanism has just done."""
-        self.emit("trace", what, facts)
+        if "trace" in self._listeners:
+            self.emit("trace", what, facts)
 
     def call(self, callback: Callable[..., Any] | None, *arguments: Any) -> Any:
         """Run someone else's code. If it raises, show that and return None."""
         try:
             result = callback(*arguments) if callback else None
-            if type(result).__name__ != COROUTINE:
+            if result is None or not is_coroutine(result):
                 return result
             import asyncio  # Only programs with an `async def` callback pay for it.
 
@@ -136,6 +175,22 @@ class Host:
         if abort:
             endings.append(abort)
         return cancel
+
+
+class Listeners:
+    """The events that one object listens to, so that it can stop."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._added: list[tuple[str, Callable[..., object]]] = []
+
+    def add(self, event: str, listener: Callable[..., object]) -> None:
+        self._host.on(event, listener)
+        self._added.append((event, listener))
+
+    def remove_all(self) -> None:
+        while self._added:
+            self._host.off(*self._added.pop())
 
 
 class Alarm:

@@ -16,12 +16,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
+from typing import Any
+from urllib.parse import urljoin
 
 from fewer.host import Host
-from fewer.messages import Request, Response
+from fewer.messages import STREAM, Request, Response
 from fewer.text import to_json
 
 Action = Callable[[], None]
+
+PAGE = "https://app.example/"
 
 
 class VirtualClock:
@@ -62,13 +66,26 @@ class VirtualClock:
 
 @dataclass
 class Exchange:
-    """A request that left, and the means to answer it."""
+    """A request as it left, and the means to answer it.
+
+    `request` has the URL that it was given. `url` is where it went.
+    """
 
     time: float
     request: Request
     tab: Tab
     respond: Callable[[Response], None] = field(repr=False)
+    url: str = ""
     aborted: bool = False
+
+    def send_line(self, body: Any = None) -> None:
+        """Stream a line of the reply. With no `body`, an empty one."""
+        on_line = self.request.on_line
+        if on_line:
+            self.tab.clock.call_later(self.tab.browser.latency, lambda: on_line(body))
+
+    def end_stream(self, headers: dict[str, str] | None = None) -> None:
+        self.respond(Response(200, None, {"Content-Type": STREAM} | (headers or {})))
 
 
 class FakeBrowser:
@@ -77,6 +94,7 @@ class FakeBrowser:
     `server` answers a request, after `latency`. If it returns None the request stays open, to
     be answered through `exchanges` or not at all. Put any of `get`, `set`, `remove` and `keys`
     in `broken` to make that use of localStorage raise, and `mirror` to have it keep nothing.
+    With `streams`, pollers ask for streamed replies, as they do in a real browser.
     """
 
     def __init__(
@@ -86,9 +104,11 @@ class FakeBrowser:
         latency: float = 0,
         seed: int = 0,
         clock: VirtualClock | None = None,
+        streams: bool = False,
     ) -> None:
         self.server = server
         self.latency = latency
+        self.streams = streams
         self.clock = clock or VirtualClock()
         self.chance = random.Random(seed)
         self.stored: dict[str, str] = {}
@@ -96,10 +116,15 @@ class FakeBrowser:
         self.broken: set[str] = set()
         self.exchanges: list[Exchange] = []
         self.tabs: list[Tab] = []
+        self.sync_tags: set[str] = set()
+        self.locks = _Locks()
 
-    def open(self) -> Tab:
-        self.tabs.append(Tab(self))
-        return self.tabs[-1]
+    def open(self, base_url: str = "", *, headers: dict[str, str] | None = None) -> Tab:
+        """A new tab. The arguments are those of a `Browser`."""
+        tab = Tab(self)
+        tab.base_url, tab.headers = base_url.rstrip("/"), dict(headers or {})
+        self.tabs.append(tab)
+        return tab
 
     def kill(self) -> None:
         """End every tab at once, and lose localStorage, which reaches the disk late."""
@@ -114,6 +139,7 @@ class Tab(Host):
     def __init__(self, browser: FakeBrowser) -> None:
         super().__init__(_TabClock(self), self._transport, _TabStorage(self), _TabMirror(self))
         self.browser = browser
+        self.streams = browser.streams
         self.errors: list[Exception] | None = None
         self.suspended = False
         self._held: list[Action] | None = None
@@ -129,6 +155,15 @@ class Tab(Host):
             raise error
         self.errors.append(error)
 
+    def join_url(self, base: str, url: str) -> str:
+        return urljoin(base or PAGE, url)
+
+    def lock(self, name: str, on_locked: Action) -> Action:
+        return self.browser.locks.request(self, name, on_locked)
+
+    def request_sync(self, tag: str) -> None:
+        self.browser.sync_tags.add(tag)
+
     def close(self) -> None:
         self.emit("hidden")
         self.emit("leave")
@@ -137,6 +172,7 @@ class Tab(Host):
     def crash(self) -> None:
         """Stop dead, with no event."""
         self.browser.tabs.remove(self)
+        self.browser.locks.release_all(self)
 
     def freeze(self) -> None:
         """Hold back timers, replies and storage events until `thaw`."""
@@ -172,14 +208,50 @@ class Tab(Host):
         def respond(response: Response) -> None:
             self.clock.call_later(self.browser.latency, lambda: on_reply(response))
 
-        sent = Request(request.method, request.url, json.loads(to_json(request.body)))
-        sent.headers, sent.keepalive = request.headers, request.keepalive
-        exchange = Exchange(self.clock.now(), sent, self, respond)
+        sent = request.copy()
+        sent.headers = self.headers_for(request)
+        if request.sends_json:
+            sent.body = json.loads(to_json(request.body))
+        exchange = Exchange(self.clock.now(), sent, self, respond, self.full_url(request.url))
         self.browser.exchanges.append(exchange)
         response = self.browser.server(sent)
         if response is not None:
             respond(response)
         return lambda: setattr(exchange, "aborted", True)
+
+
+@dataclass(eq=False)
+class _LockRequest:
+    tab: Tab
+    name: str
+    on_locked: Action
+    granted: bool = False
+
+
+class _Locks:
+    """Web Locks: of the requests for a name, the oldest holds it."""
+
+    def __init__(self) -> None:
+        self._requests: list[_LockRequest] = []
+
+    def request(self, tab: Tab, name: str, on_locked: Action) -> Action:
+        request = _LockRequest(tab, name, on_locked)
+        self._keep([*self._requests, request])
+        return lambda: self._keep([each for each in self._requests if each is not request])
+
+    def release_all(self, tab: Tab) -> None:
+        self._keep([each for each in self._requests if each.tab is not tab])
+
+    def _keep(self, requests: list[_LockRequest]) -> None:
+        self._requests = requests
+        for holder in {each.name: each for each in reversed(requests)}.values():
+            if not holder.granted:
+                holder.granted = True
+                holder.tab.clock.call_later(0, partial(self._tell, holder))
+
+    def _tell(self, holder: _LockRequest) -> None:
+        if holder in self._requests:
+            holder.on_locked()
 
 
 @dataclass

@@ -4,8 +4,8 @@ import json
 from types import SimpleNamespace
 
 from fewer.asgi import BatchEndpoint
+from tests.fewer.snippets import IN_A_PAGE, photo_api, snippets
 from tests.sites import serving, stock_pyscript
-from tests.snippets import IN_A_PAGE, photo_api, snippets
 from tests.wheel import fewer_wheel
 
 CONFIG = {"interpreter": "/micropython/micropython.mjs", "files": {"/fewer.whl": "./*"}}

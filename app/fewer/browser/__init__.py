@@ -11,30 +11,51 @@ import sys
 from typing import TYPE_CHECKING
 
 import js
-from pyscript.ffi import create_proxy, is_none, to_js
+from pyscript.ffi import create_proxy, is_none
 
+from fewer.browser.network import fetch
 from fewer.browser.stores import IndexedDB, LocalStorage
 from fewer.browser.timers import Timers
-from fewer.browser.values import decode, to_python
 from fewer.host import Host
-from fewer.messages import Request, Response
-from fewer.text import MICROPYTHON, to_json
+from fewer.text import MICROPYTHON
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
     from fewer.host import Cancel, OnReply
+    from fewer.messages import Request
 
-_random_uuid = js.Function.new("return isSecureContext && crypto.randomUUID()")
+_random_uuid = js.Function.new("return crypto.randomUUID ? crypto.randomUUID() : ''")
+_in_a_page = js.Function.new("return typeof Window !== 'undefined' && self instanceof Window")
+_join_url = js.Function.new(
+    "base", "url", "try { return new URL(url, base || document.baseURI).href } catch { return url }"
+)
+# Web Locks need HTTPS or localhost. Without them, the lock is granted to whoever asks.
+_lock = js.Function.new(
+    "name",
+    """const lock = {}, asking = new AbortController();
+    const released = new Promise((done) => (lock.release = () => (asking.abort(), done())));
+    lock.granted = new Promise((grant) => {
+      const hold = () => (grant(true), released);
+      if (!navigator.locks) grant(true);
+      else navigator.locks.request(name, { signal: asking.signal }, hold).catch(() => grant(true));
+    });
+    return lock;""",
+)
+_request_sync = js.Function.new(
+    "tag", "navigator.serviceWorker?.ready.then((r) => r.sync?.register(tag)).catch(() => {})"
+)
 
 
 class Browser(Host):
     """This page. Make one, and give it to each poller, outbox and batcher.
 
-    `base_url` and `headers` go with every request. `credentials` is `fetch`'s: use `"include"`
-    to send cookies to another origin.
+    `base_url` goes before each URL that starts with a slash, and `headers` go with each request
+    to its origin. `credentials` is `fetch`'s: use `"include"` to send cookies to another origin.
     """
+
+    streams = True
 
     def __init__(
         self,
@@ -43,11 +64,16 @@ class Browser(Host):
         headers: dict[str, str] | None = None,
         credentials: str = "same-origin",
     ) -> None:
-        self.base_url = base_url.rstrip("/")
-        self.headers = dict(headers or {})
-        self._credentials = credentials
+        if not _in_a_page():
+            raise RuntimeError(
+                "A Browser needs the page's main thread, because a worker has no localStorage. "
+                "Take `worker` off the script tag, or use fewer.blocking.Client."
+            )
         self.database = IndexedDB()
         super().__init__(Timers(self.call), self._fetch, LocalStorage(), self.database)
+        self.base_url = base_url.rstrip("/")
+        self.headers = dict(headers or {})
+        self.credentials = credentials
         # `online` starts true whatever `navigator.onLine` says: this page has just arrived.
         self.visible = not js.document.hidden
         self.listen(js.document, "visibilitychange", self._visibility_changed)
@@ -86,6 +112,26 @@ class Browser(Host):
             traceback.print_exception(error, file=text)
         js.console.error(text.getvalue())
 
+    def join_url(self, base: str, url: str) -> str:
+        return str(_join_url(base, url))
+
+    def lock(self, name: str, on_locked: Callable[[], None]) -> Cancel:
+        lock, wanted = _lock(name), [True]
+
+        def granted(value: Any) -> None:
+            if wanted:
+                self.call(on_locked)
+
+        def release() -> None:
+            wanted.clear()
+            lock.release()
+
+        lock.granted.then(granted)
+        return release
+
+    def request_sync(self, tag: str) -> None:
+        _request_sync(tag)
+
     def _random_bytes(self, count: int) -> list[int]:
         values = js.crypto.getRandomValues(js.Uint8Array.new(count))
         return [int(number) for number in values.join(",").split(",")]
@@ -101,40 +147,4 @@ class Browser(Host):
         self.emit("storage", None if is_none(event.key) else event.key)
 
     def _fetch(self, request: Request, on_reply: OnReply) -> Cancel:
-        headers = dict(self.headers)
-        headers.update(request.headers)
-        options: dict[str, Any] = {
-            "method": request.method,
-            "keepalive": request.keepalive,
-            "credentials": self._credentials,
-        }
-        if isinstance(request.body, (dict, list, tuple, str, int, float)):
-            options["body"] = to_json(request.body)
-            if not any(name.lower() == "content-type" for name in headers):
-                headers["Content-Type"] = "application/json"
-        elif request.body is not None:
-            options["body"] = request.body  # A JS File or Blob.
-        options["headers"] = headers
-        controller = js.AbortController.new()
-        options["signal"] = controller.signal
-        answered = False
-
-        def on_head(reply: Any) -> None:
-            def on_text(text: str) -> None:
-                nonlocal answered
-                answered = True
-                names = to_python(js.Object.fromEntries(reply.headers))
-                on_reply(Response(reply.status, decode(text), names))
-
-            reply.text().then(on_text, on_failure)
-
-        def on_failure(error: Any) -> None:
-            on_reply(Response(0))
-
-        def abort() -> None:
-            if not answered:
-                controller.abort()
-
-        url = self.base_url + request.url if request.url.startswith("/") else request.url
-        js.fetch(url, to_js(options)).then(on_head, on_failure)
-        return abort
+        return fetch(self, request, on_reply)

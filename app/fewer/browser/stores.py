@@ -29,6 +29,14 @@ _write = js.Function.new(
     return Boolean(transaction);""",
 )
 
+_first_event = js.Function.new(
+    "target",
+    "...types",
+    "return new Promise((hear) => types.forEach((type) => target.addEventListener(type, hear)))",
+)
+# An open connection would block another tab's upgrade or deletion. The next use opens a new one.
+_close_on_upgrade = js.Function.new("database", "database.onversionchange = () => database.close()")
+
 
 class LocalStorage:
     def __init__(self) -> None:
@@ -133,13 +141,15 @@ class IndexedDB:
     def _open(self) -> None:
         self._database = None
         try:
-            request = attempt(read_property(js.window, "indexedDB"), "open", "fewer", 1)
+            request = attempt(read_property(js.window, "indexedDB"), "open", "fewer")
         except OSError:
             return
         self._waiting = []
 
         def opened(event: Any) -> None:
             try:
+                if event.type == "success":
+                    _close_on_upgrade(request.result)
                 attempt(request.result, "transaction", "text", "readwrite")
                 self._database = request.result
             except OSError:
@@ -163,7 +173,5 @@ def _on_outcome(
     on_failure: Callable[[Any], None],
 ) -> None:
     """Wait for one of two events. A promise does it, because its callbacks need no proxy."""
-    outcome = js.Promise.withResolvers()
-    target.addEventListener(success, outcome.resolve)
-    target.addEventListener(failure, outcome.resolve)
-    outcome.promise.then(lambda event: (on_success if event.type == success else on_failure)(event))
+    outcome = _first_event(target, success, failure)
+    outcome.then(lambda event: (on_success if event.type == success else on_failure)(event))

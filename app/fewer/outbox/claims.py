@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from fewer.host import Host
-    from fewer.shelf import Shelf
+    from fewer.outbox.storage import PrefixedStorage
 
 KEY = "claims"
 LASTS = 5
@@ -24,9 +24,9 @@ RENEW_EVERY = 2
 
 
 class Claims:
-    def __init__(self, host: Host, shelf: Shelf) -> None:
+    def __init__(self, host: Host, storage: PrefixedStorage) -> None:
         self._clock = host.clock
-        self._shelf = shelf
+        self._storage = storage
         self._tab = host.new_id()
         self._mine: list[str] = []
         self._alarm = Alarm(host.clock, self._renew)
@@ -45,7 +45,7 @@ class Claims:
         try:
             return {
                 tab: {"at": claim["at"], "keys": [str(key) for key in claim["keys"]]}
-                for tab, claim in (from_json(self._shelf.get(KEY)) or {}).items()
+                for tab, claim in (from_json(self._storage.get(KEY)) or {}).items()
                 if tab != self._tab and abs(now - claim["at"]) < LASTS * 1000
             }
         except (AttributeError, KeyError, TypeError):
@@ -58,6 +58,6 @@ class Claims:
             claims[self._tab] = {"at": self._clock.epoch_ms(), "keys": self._mine}
             self._alarm.ring_by(self._clock.now() + RENEW_EVERY)
         if claims:
-            self._shelf.set(KEY, to_json(claims))
+            self._storage.set(KEY, to_json(claims))
         else:
-            self._shelf.remove(KEY)
+            self._storage.remove(KEY)

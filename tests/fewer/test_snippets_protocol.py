@@ -9,8 +9,8 @@ import pytest
 from fewer import Batcher, Outbox, Poller, Request, Response
 from fewer.asgi import BatchEndpoint
 from fewer.testing import FakeBrowser
+from tests.fewer.snippets import photo_api, snippets
 from tests.sites import serving
-from tests.snippets import photo_api, snippets
 
 PROTOCOL = "docs/protocol.md"
 

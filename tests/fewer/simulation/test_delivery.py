@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from sqlalchemy import event, select
 
 from fewer import Outbox
-from fewer.courier import Courier
+from fewer.outbox.batches import BatchSender
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.storage import tables
 from shortlist.server.storage.database import Database
 from shortlist.server.visitors import reports
-from tests.simulation.world import FATES, JOBS, NO_SUCH_JOB, World
+from tests.fewer.simulation.world import FATES, JOBS, NO_SUCH_JOB, World
 
 SCHEDULES = int(os.environ.get("SHORTLIST_SCHEDULES", 1000))
 SEED = int(os.environ.get("SHORTLIST_SEED", 1))
@@ -126,14 +126,14 @@ def test_the_simulation_fails_if_the_server_does_not_recognise_an_id(database, m
 
 
 def test_the_simulation_fails_if_reports_are_deleted_before_the_answer(database, monkeypatch):
-    take_off = Courier._take_off
+    start_batch = BatchSender._start_batch
 
-    def take_off_and_delete(courier, cause):
-        if call := take_off(courier, cause):
-            courier._on_answer(courier._flights[-1], [])
+    def start_batch_and_delete(sender, cause):
+        if call := start_batch(sender, cause):
+            sender._on_answer(sender._in_flight[-1], [])
         return call
 
-    monkeypatch.setattr(Courier, "_take_off", take_off_and_delete)
+    monkeypatch.setattr(BatchSender, "_start_batch", start_batch_and_delete)
     with pytest.raises(AssertionError, match=r"^lost"):
         simulate(database, [Phase.generate])
 

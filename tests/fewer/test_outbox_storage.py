@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from fewer import Response
-from tests.outboxes import Rig, accept, add, silent, too_many, unavailable, waiting
+from tests.fewer.outboxes import Rig, accept, add, silent, too_many, unavailable, waiting
 
 EVERYTHING = {"get", "set", "remove", "keys"}
 KEY = "fewer:%2Freports:report:e3e70682-c209-4cac-a29f-6fbed82c07cd"
@@ -24,7 +24,8 @@ def test_a_report_is_in_both_stores_in_version_1s_form_before_add_returns(rig):
     outbox = rig.outbox()
     outbox.tab.new_id = lambda: KEY[-36:]
     outbox.add("vote", {"job": "café"})
-    assert rig.stored == rig.mirrored == {KEY: VERSION_1}
+    assert rig.mirrored == {KEY: VERSION_1}
+    assert rig.stored == {KEY: VERSION_1, "fewer:%2Freports:owner": '"me"'}
 
 
 @pytest.mark.parametrize("store", ["stored", "mirrored"])

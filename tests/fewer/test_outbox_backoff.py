@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from fewer import Response
-from tests.outboxes import Rig, accept, add, silent, too_many, unavailable
+from tests.fewer.outboxes import Rig, accept, add, silent, too_many, unavailable
 
 
 def failing(rig, jitter=1.0):
@@ -77,7 +77,7 @@ def test_nothing_in_any_tab_cuts_retry_after_short(status, value):
         tabs[second % 2].add("vote", second)
         for event in ("online", "hidden", "visible"):
             tabs[second % 2].tab.emit(event)
-        assert tabs[0].board() is None
+        assert tabs[0].take_waiting() is None
         passing = rig.outbox()
         passing.tab.close()
         rig.wait(1)

@@ -1,11 +1,11 @@
-"""Faults that queues in browsers are known for, numbered as in docs/delivery.md."""
+"""Faults that queues in browsers are known for."""
 
 import json
 
 import pytest
 
 from fewer import Request, Response
-from tests.outboxes import Rig, accept, add, silent, too_many, unavailable, waiting
+from tests.fewer.outboxes import Rig, accept, add, silent, too_many, unavailable, waiting
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def rig():
     return Rig()
 
 
-def test_1_a_frozen_tab_wakes_and_neither_resends_nor_resurrects_what_another_sent(rig):
+def test_a_frozen_tab_wakes_and_neither_resends_nor_resurrects_what_another_sent(rig):
     sleeper, _ = rig.outbox(), rig.outbox()
     add(sleeper, "vote", "a", "b")
     sleeper.tab.freeze()
@@ -26,7 +26,7 @@ def test_1_a_frozen_tab_wakes_and_neither_resends_nor_resurrects_what_another_se
 
 
 @pytest.mark.parametrize("ending", ["close", "crash"])
-def test_2_other_tabs_drain_the_reports_of_one_that_ends_during_a_flush(ending):
+def test_other_tabs_drain_the_reports_of_one_that_ends_during_a_flush(ending):
     rig = Rig(silent)
     doomed, _, _ = rig.outbox(), rig.outbox(), rig.outbox()
     add(doomed, "vote", *"abcd")
@@ -36,7 +36,7 @@ def test_2_other_tabs_drain_the_reports_of_one_that_ends_during_a_flush(ending):
     assert (rig.batches, rig.kept) == ([list("abcd")] * 2, set())
 
 
-def test_3_a_server_slower_than_every_timer_is_sent_each_report_once():
+def test_a_server_slower_than_every_timer_is_sent_each_report_once():
     rig = Rig(latency=28)
     outbox, _ = rig.outbox(), rig.outbox()
     for data in "abc":
@@ -48,7 +48,7 @@ def test_3_a_server_slower_than_every_timer_is_sent_each_report_once():
     assert (rig.sent, rig.kept) == (list("abc"), set())
 
 
-def test_4_a_send_at_exit_is_repeated_with_the_same_id_so_that_it_counts_once(rig):
+def test_a_send_at_exit_is_repeated_with_the_same_id_so_that_it_counts_once(rig):
     outbox = rig.outbox()
     report = outbox.add("vote", "a")
     outbox.tab.close()
@@ -58,7 +58,7 @@ def test_4_a_send_at_exit_is_repeated_with_the_same_id_so_that_it_counts_once(ri
 
 
 @pytest.mark.parametrize("killed", [False, True])
-def test_5_a_report_made_during_start_up_joins_the_saved_backlog(rig, killed):
+def test_a_report_made_during_start_up_joins_the_saved_backlog(rig, killed):
     old = rig.outbox()
     add(old, "vote", "a", "b")
     rig.kill() if killed else old.tab.crash()
@@ -68,7 +68,7 @@ def test_5_a_report_made_during_start_up_joins_the_saved_backlog(rig, killed):
     assert (sorted(rig.sent), rig.kept) == (["a", "b", "c"], set())
 
 
-def test_6_a_blocked_endpoint_takes_at_most_a_mebibyte_of_storage_and_every_drop_is_told():
+def test_a_blocked_endpoint_takes_at_most_a_mebibyte_of_storage_and_every_drop_is_told():
     rig = Rig(lambda request: Response(0))
     outbox = rig.outbox()
     for number in range(400):
@@ -82,7 +82,7 @@ def test_6_a_blocked_endpoint_takes_at_most_a_mebibyte_of_storage_and_every_drop
 
 
 @pytest.mark.parametrize("operation", ["get", "set", "remove", "keys"])
-def test_7_storage_that_starts_to_throw_halfway_loses_nothing(operation):
+def test_storage_that_starts_to_throw_halfway_loses_nothing(operation):
     rig = Rig(unavailable)
     outbox = rig.outbox()
     add(outbox, "vote", "a", "b")
@@ -95,18 +95,18 @@ def test_7_storage_that_starts_to_throw_halfway_loses_nothing(operation):
     assert (rig.sent, waiting(outbox), rig.drops) == (list("abcde"), [], [])
 
 
-def test_8_an_oversized_report_is_dropped_and_blocks_nothing(rig):
+def test_an_oversized_report_is_dropped_and_blocks_nothing(rig):
     add(rig.outbox(), "vote", "a", "x" * 20_000, "b")
     rig.wait(5)
     assert (rig.sent, rig.drops) == (["a", "b"], [("x" * 20_000, "too large")])
 
 
-def test_8_a_corrupt_report_is_dropped_and_blocks_nothing(rig):
+def test_a_corrupt_report_is_dropped_and_blocks_nothing(rig):
     outbox = rig.outbox()
     add(outbox, "vote", "a", "b", "c")
     outbox.tab.crash()
     rig.mirrored.clear()
-    rig.stored[next(iter(rig.stored))] = '{"v":1,"la'
+    rig.stored[next(key for key in rig.stored if key in rig.kept)] = '{"v":1,"la'
     rig.outbox()
     assert (rig.sent, rig.drops) == (["b", "c"], [('{"v":1,"la', "corrupt")])
 
@@ -114,7 +114,7 @@ def test_8_a_corrupt_report_is_dropped_and_blocks_nothing(rig):
 @pytest.mark.parametrize(
     ("status", "reason"), [(400, "Bad field."), (413, "too large"), (422, "Bad field.")]
 )
-def test_8_a_report_that_gets_whole_batches_refused_is_found_and_dropped(status, reason):
+def test_a_report_that_gets_whole_batches_refused_is_found_and_dropped(status, reason):
     def server(request):
         if any(report["data"] == "bad" for report in request.body["reports"]):
             return Response(status, {"detail": "Bad field."})
@@ -133,7 +133,7 @@ def test_8_a_report_that_gets_whole_batches_refused_is_found_and_dropped(status,
 
 
 @pytest.mark.parametrize("status", [400, 401, 403, 404, 422, 500])
-def test_8_a_server_that_refuses_everything_costs_no_report(rig, status):
+def test_a_server_that_refuses_everything_costs_no_report(rig, status):
     outbox = rig.outbox()
     add(outbox, "vote", *"abcd")
     rig.wait(0)
@@ -143,7 +143,7 @@ def test_8_a_server_that_refuses_everything_costs_no_report(rig, status):
     assert (waiting(outbox), rig.drops) == (list(range(9)), [])
 
 
-def test_9_a_backlog_over_64_kib_leaves_at_exit_as_far_as_it_fits_and_the_rest_on_return():
+def test_a_backlog_over_64_kib_leaves_at_exit_as_far_as_it_fits_and_the_rest_on_return():
     rig = Rig(unavailable)
     outbox = rig.outbox()
     made = add(outbox, "vote", *[str(number) * 500 for number in range(100, 200)])
@@ -157,13 +157,13 @@ def test_9_a_backlog_over_64_kib_leaves_at_exit_as_far_as_it_fits_and_the_rest_o
     assert (rig.sent, rig.drops) == ([report["data"] for report in made], [])
 
 
-def test_9_requests_past_the_keepalive_quota_go_as_ordinary_ones():
+def test_requests_past_the_keepalive_quota_go_as_ordinary_ones():
     rig = Rig(silent)
     add(rig.outbox(), "vote", *["x" * 5000] * 16)
     assert [each.request.keepalive for each in rig.exchanges] == [True, True, False, False]
 
 
-def test_10_new_reports_do_not_bypass_the_backoff():
+def test_new_reports_do_not_bypass_the_backoff():
     def request_times(seconds_of_voting):
         rig = Rig(unavailable)
         outbox = rig.outbox()
@@ -178,7 +178,7 @@ def test_10_new_reports_do_not_bypass_the_backoff():
     assert request_times(120) == request_times(0) == [0, 1, 3, 7, 15, 31, 61, 91, 121]
 
 
-def test_10_browsers_come_back_to_a_recovering_server_at_different_times():
+def test_browsers_come_back_to_a_recovering_server_at_different_times():
     returns = set()
     for seed in range(20):
         rig = Rig(too_many(20), seed=seed)
@@ -188,7 +188,7 @@ def test_10_browsers_come_back_to_a_recovering_server_at_different_times():
     assert len(returns) == 20
 
 
-def test_11_a_retried_yes_that_arrives_after_the_later_no_is_still_the_older():
+def test_a_retried_yes_that_arrives_after_the_later_no_is_still_the_older():
     rig = Rig(silent)
     outbox = rig.outbox()
     for choice in ("yes", "no"):
@@ -203,7 +203,7 @@ def test_11_a_retried_yes_that_arrives_after_the_later_no_is_still_the_older():
 
 @pytest.mark.parametrize("delivered", [False, True])
 @pytest.mark.parametrize("where", ["same tab", "other tab", "new tab", "tab from the cache"])
-def test_11_a_later_choice_is_stamped_later_after_the_clock_steps_back(rig, where, delivered):
+def test_a_later_choice_is_stamped_later_after_the_clock_steps_back(rig, where, delivered):
     tabs = {name: rig.outbox() for name in ("same tab", "other tab", "tab from the cache")}
     tabs["tab from the cache"].tab.suspend()
     yes = tabs["same tab"].add("vote", "yes")
@@ -214,11 +214,11 @@ def test_11_a_later_choice_is_stamped_later_after_the_clock_steps_back(rig, wher
     assert tabs[where].add("vote", "no")["at"] > yes["at"]
 
 
-def test_11_a_choice_is_stamped_later_than_one_from_a_device_whose_clock_is_ahead(rig):
+def test_a_choice_is_stamped_later_than_one_from_a_device_whose_clock_is_ahead(rig):
     assert rig.outbox().add("vote", "no", after=2_000_000_000_000)["at"] == 2_000_000_000_001
 
 
-def test_12_reports_leave_the_moment_that_the_connection_returns():
+def test_reports_leave_the_moment_that_the_connection_returns():
     rig = Rig(lambda request: Response(0))
     outbox = rig.outbox()
     outbox.tab.emit("offline")
@@ -231,7 +231,7 @@ def test_12_reports_leave_the_moment_that_the_connection_returns():
 
 
 @pytest.mark.parametrize("body", [None, {}, [], "ok", {"results": []}, {"results": "ok"}])
-def test_13_a_200_that_names_no_report_delivers_none(body):
+def test_a_200_that_names_no_report_delivers_none(body):
     rig = Rig(lambda request: Response(200, body))
     outbox = rig.outbox()
     outbox.add("vote", "a")
@@ -242,7 +242,7 @@ def test_13_a_200_that_names_no_report_delivers_none(body):
     assert (rig.kept, rig.drops) == (set(), [])
 
 
-def test_14_the_next_user_neither_wipes_nor_sends_nor_sees_the_last_ones_reports(rig):
+def test_the_next_user_neither_wipes_nor_sends_nor_sees_the_last_ones_reports(rig):
     first = rig.outbox(owner="first", on_change=None)
     first.add("vote", "a")
     first.tab.crash()
@@ -257,7 +257,7 @@ def test_14_the_next_user_neither_wipes_nor_sends_nor_sees_the_last_ones_reports
     ]
 
 
-def test_15_after_the_back_forward_cache_timers_are_neither_dead_nor_doubled(rig):
+def test_after_the_back_forward_cache_timers_are_neither_dead_nor_doubled(rig):
     outbox = rig.outbox()
     outbox.tab.random = lambda: 1
     for _ in range(3):
@@ -274,7 +274,7 @@ def test_15_after_the_back_forward_cache_timers_are_neither_dead_nor_doubled(rig
 
 
 @pytest.mark.parametrize(("one", "other"), [("/a", "/b"), ("app", "app:report")])
-def test_16_two_apps_on_one_origin_share_neither_reports_nor_a_backoff(one, other):
+def test_two_apps_on_one_origin_share_neither_reports_nor_a_backoff(one, other):
     rig = Rig(too_many(600))
     add(outbox := rig.outbox(other), "vote", *"abcd")
     rig.wait(0)
@@ -286,7 +286,7 @@ def test_16_two_apps_on_one_origin_share_neither_reports_nor_a_backoff(one, othe
 
 
 @pytest.mark.parametrize("callback", ["on_change", "on_drop", "read", "endpoint"])
-def test_17_an_exception_in_a_callback_is_shown_and_delivery_goes_on(rig, callback):
+def test_an_exception_in_a_callback_is_shown_and_delivery_goes_on(rig, callback):
     def failing_at_first(function):
         def call(*arguments):
             if not outbox.tab.errors:

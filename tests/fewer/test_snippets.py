@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from tests.fewer.snippets import IN_A_PAGE, photo_api, snippets
 from tests.servers import CHECKOUT
 from tests.sites import serving
-from tests.snippets import IN_A_PAGE, photo_api, snippets
 
 REFERENCE = "docs/fewer.md"
 EXAMPLE = CHECKOUT / "examples/windowsill"

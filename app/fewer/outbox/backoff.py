@@ -8,7 +8,7 @@ from fewer.text import from_json, to_json
 
 if TYPE_CHECKING:
     from fewer.host import Host
-    from fewer.shelf import Shelf
+    from fewer.outbox.storage import PrefixedStorage
 
 KEY = "backoff"
 LONGEST = 60
@@ -19,16 +19,16 @@ STAGGER = 1.0
 class Backoff:
     """Full jitter: after n failures, a wait of anything up to 2ⁿ seconds, or `LONGEST`."""
 
-    def __init__(self, host: Host, shelf: Shelf) -> None:
+    def __init__(self, host: Host, storage: PrefixedStorage) -> None:
         self.failures = 0
         self._host = host
-        self._shelf = shelf
+        self._storage = storage
         self._text: str | None = None
         self._ends = self._demand_ends = host.clock.now()
 
     def ends(self, demanded_only: bool = False) -> float:
         """When sending may resume; or only when the server's `Retry-After` runs out."""
-        text = self._shelf.get(KEY, on_error=self._text)
+        text = self._storage.get(KEY, on_error=self._text)
         if text != self._text:
             self._adopt(text)
         return self._demand_ends if demanded_only else self._ends
@@ -43,15 +43,15 @@ class Backoff:
         text = to_json(
             {"failures": self.failures, "since": since, "wait": wait, "demanded": demanded}
         )
-        if self._shelf.set(KEY, text):
+        if self._storage.set(KEY, text):
             self._text = text
         self._host.trace("backoff", seconds=wait, failures=self.failures)
 
     def succeed(self) -> None:
         now = self._host.clock.now()
         if self.ends(demanded_only=True) <= now and self.failures:
-            self._shelf.remove(KEY)
-            self._text = self._shelf.get(KEY)
+            self._storage.remove(KEY)
+            self._text = self._storage.get(KEY)
             self.failures, self._ends = 0, now
 
     def _adopt(self, text: str | None) -> None:

@@ -1,4 +1,4 @@
-"""One outbox's corner of localStorage, with storage errors turned into plain answers."""
+"""One outbox's part of localStorage, with storage errors turned into plain answers."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from fewer.host import Storage
 
 
-class Shelf:
+class PrefixedStorage:
     """The keys under `fewer:NAME:`, so that two apps on one origin never meet."""
 
     def __init__(self, storage: Storage, name: str) -> None:
@@ -31,11 +31,13 @@ class Shelf:
             return False
         return True
 
-    def remove(self, key: str) -> None:
+    def remove(self, key: str) -> bool:
+        """Whether it has gone."""
         try:
             self._storage.remove(self.prefix + key)
         except Exception:
-            pass  # What stays behind is at worst sent again, and the server knows its id.
+            return False
+        return True
 
     def under(self, start: str) -> list[str]:
         """The keys that begin with `start`, as far as they can be listed."""

@@ -3,7 +3,7 @@
 import pytest
 
 from fewer import Batcher, Lane, Outbox, Request, Response
-from tests.outboxes import Rig, accept, add, silent, unavailable, waiting
+from tests.fewer.outboxes import Rig, accept, add, silent, unavailable, waiting
 
 
 @pytest.fixture

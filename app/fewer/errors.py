@@ -1,0 +1,75 @@
+"""Telling the app of failed requests, and resuming once it has renewed a session."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from fewer.host import is_coroutine
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from fewer.host import Host
+    from fewer.messages import Response
+
+# A renewal that did not help must not become a loop of requests and renewals.
+SECONDS_BETWEEN_RETRIES = 60
+
+
+class ErrorHandler:
+    """Calls `on_error`. After a refused session, `resume(at_once)` is called when it has ended.
+
+    The app has tried to renew the session if `on_error` was async or changed the host's headers.
+    """
+
+    def __init__(
+        self,
+        host: Host,
+        on_error: Callable[[Response, list[Any]], object] | None,
+        resume: Callable[[bool], None],
+    ) -> None:
+        self.refused = False  # Whether the last request failed for want of a session.
+        self.renewing = False
+        self._host = host
+        self._on_error = on_error
+        self._resume = resume
+        self._retry_from = host.clock.now()
+
+    def succeed(self) -> None:
+        if self.refused:
+            self.refused, self._retry_from = False, self._host.clock.now()
+
+    def fail(self, response: Response, subjects: list[Any]) -> None:
+        if not response.needs_sign_in:
+            self._host.call(self._on_error, response, subjects)
+            return
+        self.refused = True
+        if not self.renewing:
+            self._host.call(self._renew, response, subjects)
+
+    def _renew(self, response: Response, subjects: list[Any]) -> Any:
+        headers = dict(self._host.headers)
+        result = self._on_error(response, subjects) if self._on_error else None
+        if is_coroutine(result):
+            self.renewing = True
+            return self._await(result)
+        if self._host.headers != headers:
+            self._finish(True)
+        return None
+
+    async def _await(self, renewal: Any) -> None:
+        renewed = False
+        try:
+            await renewal
+            renewed = True
+        finally:
+            self.renewing = False
+            self._finish(renewed)
+
+    def _finish(self, renewed: bool) -> None:
+        now = self._host.clock.now()
+        at_once = renewed and now >= self._retry_from
+        if at_once:
+            self._retry_from = now + SECONDS_BETWEEN_RETRIES
+        self._resume(at_once)

@@ -1,0 +1,284 @@
+"""The reports that the server has yet to answer for, and their stored form.
+
+Each is one key, `report:ID`, in localStorage and again in the mirror. A key is written once and
+removed once, never edited, which is why tabs need no lock. Its value is
+
+    {"v": 1, "lane": "vote", "report": {"id": …, "kind": …, "owner": …, "at": …, "data": …}}
+
+and has a `key` too if a later report may replace it. A value with a later `v` belongs to a newer
+release, and is left alone.
+
+localStorage reaches the disk late, so a killed browser can bring back a report that was removed,
+and a service worker cannot remove one from it at all. Where sending it again would matter, the
+mirror gets a tombstone, `done:ID`, which holds the time and is kept until the removal is on disk.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from fewer.host import Alarm
+from fewer.text import from_json, to_json
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from fewer.host import Host, Listeners
+    from fewer.outbox.storage import PrefixedStorage
+
+    Report = dict[str, Any]
+else:
+    Report = dict
+
+VERSION = 1
+REPORT = "report:"
+DONE = "done:"
+LATEST = "latest"
+TOMBSTONE_SECONDS = 300
+MIRROR_TIMEOUT = 3  # IndexedDB may never answer.
+FIELDS = ("id", "kind", "owner", "at", "data")
+
+
+class Entry:
+    """A report, and what this tab knows of its delivery."""
+
+    def __init__(self, report: Report, lane: str, replace_key: Any, text: str) -> None:
+        self.report = report
+        self.lane = lane
+        self.replace_key = replace_key
+        self.key: str = REPORT + report["id"]
+        self.text = text
+        self.size = len(self.key) + len(text.encode())
+        self.stored = False
+        self.in_flight = False
+        self.maybe_sent = True  # Whether a request whose answer was missed may have carried it.
+        self.refusals = 0
+        self.max_batch_size = 0  # Once a batch is refused whole, its reports go in smaller ones.
+
+
+def new_entry(report: Report, lane: str, replace_key: Any) -> Entry:
+    value = {"v": VERSION, "lane": lane, "report": report}
+    if replace_key is not None:
+        value["key"] = replace_key
+    text = to_json(value)
+    # A copy of the report, so that what is sent is what was stored.
+    entry = Entry(from_json(text)["report"], lane, replace_key, text)
+    entry.maybe_sent = False
+    return entry
+
+
+class ReportStore:
+    """An index of every tab's stored reports, and of this tab's that could not be stored.
+
+    `on_found` and `on_gone` tell of changes that this tab did not make. If the reports are
+    `ordered`, every one that is removed gets a tombstone; otherwise only those with a key do.
+    """
+
+    def __init__(
+        self,
+        host: Host,
+        storage: PrefixedStorage,
+        listeners: Listeners,
+        ordered: bool,
+        on_found: Callable[[Entry], None],
+        on_gone: Callable[[Entry], None],
+        on_corrupt: Callable[[str], None],
+    ) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.size = 0
+        self.latest = 0  # The highest `at` that any tab is known to have used.
+        self.restored = False  # Whether the mirror has been read yet.
+        self.storage = storage
+        self._clock = host.clock
+        self._mirror = host.mirror
+        self._ordered = ordered
+        self._closed = False
+        self._unremovable: set[str] = set()  # Keys that localStorage refused to remove.
+        self._tombstone_alarm = Alarm(host.clock, lambda: self.restore(lambda found: None))
+        self._on_found = on_found
+        self._on_gone = on_gone
+        self._on_corrupt = on_corrupt
+        self._finished: list[set[str]] = []  # For each read of the mirror, keys removed since.
+        listeners.add("storage", self._notice)
+
+    def owned_by(self, owner: str) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.report["owner"] == owner]
+
+    def has_any_of(self, owner: str) -> bool:
+        return any(entry.report["owner"] == owner for entry in self.entries.values())
+
+    def space_for(self, entry: Entry) -> int:
+        """The bytes that it takes in a store, its whole key included."""
+        return len(self.storage.prefix) + entry.size
+
+    def put(self, entry: Entry) -> None:
+        entry.stored = self.storage.set(entry.key, entry.text)
+        self._mirror.set(self.storage.prefix + entry.key, entry.text)
+        self._index(entry)
+
+    def remove(self, entries: list[Entry]) -> list[Entry]:
+        """Returns those that were still waiting: one in flight may have gone meanwhile."""
+        if entries:
+            self._recall_latest()
+            self.storage.set(LATEST, str(self.latest))
+        waiting = [self.entries[entry.key] for entry in entries if entry.key in self.entries]
+        for entry in entries:
+            if self._ordered or entry.replace_key is not None:
+                self._write_tombstone(entry.key)
+            self._erase(entry.key)
+        return waiting
+
+    def confirm(self, entry: Entry) -> bool:
+        """Whether `entry` still waits. Storage is the judge: another tab may have sent it."""
+        if entry.stored and self.storage.get(entry.key, on_error=entry.text) is None:
+            self._refresh(entry.key, None)
+        return entry.key in self.entries
+
+    def scan(self) -> None:
+        """Catch up with storage, after a time in which its events may have been missed."""
+        self._recall_latest()
+        for entry in list(self.entries.values()):
+            self.confirm(entry)
+        for key in self.storage.under(REPORT):
+            if key not in self.entries:
+                self._refresh(key, self.storage.get(key))
+
+    def restore(self, on_restored: Callable[[list[Entry]], None]) -> None:
+        """Catch up with the mirror, as after the browser was killed.
+
+        `on_restored` gets the reports that only the mirror had. If the mirror is slow, it is
+        called with none, and again when they come.
+        """
+        finished: set[str] = set()
+        self._finished.append(finished)
+
+        def loaded(found: dict[str, str]) -> None:
+            cancel_timeout()
+            self._finished = [other for other in self._finished if other is not finished]
+            if self._closed:
+                return
+            values = {key[len(self.storage.prefix) :]: found[key] for key in found}
+            finished.update(self._apply_tombstones(values))
+            restored = []
+            for key, text in values.items():
+                if key.startswith(REPORT) and key not in self.entries and key not in finished:
+                    entry = self._parse(key, text, self._unmirror)
+                    if entry:
+                        entry.stored = self.storage.set(key, text)
+                        self._index(entry)
+                        self._on_found(entry)
+                        restored.append(entry)
+            self.restored = True
+            on_restored(restored)
+
+        cancel_timeout = self._clock.call_later(MIRROR_TIMEOUT, lambda: on_restored([]))
+        self._mirror.load(self.storage.prefix, loaded)
+
+    def after_writes(self, on_written: Callable[[], None]) -> None:
+        """Call back when the mirror has all that was written so far, perhaps twice."""
+
+        def loaded(values: dict[str, str]) -> None:
+            cancel_timeout()
+            on_written()
+
+        cancel_timeout = self._clock.call_later(MIRROR_TIMEOUT, on_written)
+        self._mirror.load(self.storage.prefix + LATEST, loaded)
+
+    def close(self) -> None:
+        self._closed = True
+        self._tombstone_alarm.stop()
+
+    def _write_tombstone(self, key: str) -> None:
+        full_key = self.storage.prefix + DONE + key[len(REPORT) :]
+        self._mirror.set(full_key, str(self._clock.epoch_ms()))
+        if not self._closed:
+            self._tombstone_alarm.ring_by(self._clock.now() + 2 * TOMBSTONE_SECONDS)
+
+    def _apply_tombstones(self, values: dict[str, str]) -> list[str]:
+        """Returns the keys of their reports."""
+        keys = []
+        for tombstone in [key for key in values if key.startswith(DONE)]:
+            key, written = REPORT + tombstone[len(DONE) :], from_json(values[tombstone])
+            known = self.entries.get(key)
+            keys.append(key)
+            if known or key in values or self.storage.get(key, on_error="") is not None:
+                self._write_tombstone(key)
+                self._erase(key)
+                if known:
+                    self._on_gone(known)
+            elif (
+                _is_at(written) and 0 <= self._clock.epoch_ms() - written < TOMBSTONE_SECONDS * 1000
+            ):
+                self._tombstone_alarm.ring_by(self._clock.now() + 2 * TOMBSTONE_SECONDS)
+            else:
+                self._unmirror(tombstone)
+        return keys
+
+    def _erase(self, key: str) -> None:
+        if not self.storage.remove(key) and self._ordered:
+            self._unremovable.add(key)
+        self._unmirror(key)
+        self._unindex(key)
+
+    def _notice(self, full_key: str | None) -> None:
+        if full_key is None:
+            self.scan()
+        elif full_key.startswith(self.storage.prefix + REPORT):
+            key = full_key[len(self.storage.prefix) :]
+            known = self.entries.get(key)
+            self._refresh(key, self.storage.get(key, on_error=known.text if known else None))
+        elif full_key == self.storage.prefix + LATEST:
+            self._recall_latest()
+
+    def _refresh(self, key: str, text: str | None) -> None:
+        known = self.entries.get(key)
+        if known and text is None:
+            self._unindex(key)
+            self._on_gone(known)
+        elif not known and text is not None and key not in self._unremovable:
+            entry = self._parse(key, text, self.storage.remove)
+            if entry:
+                entry.stored = True
+                self._index(entry)
+                self._on_found(entry)
+
+    def _parse(self, key: str, text: str, discard: Callable[[str], object]) -> Entry | None:
+        """Only a damaged copy is discarded, because the other store may have a sound one."""
+        value = from_json(text)
+        try:
+            if value["v"] > VERSION:
+                return None
+            entry = Entry(value["report"], str(value["lane"]), value.get("key"), text)
+            report = entry.report
+            if entry.key == key and all(name in report for name in FIELDS) and _is_at(report["at"]):
+                return entry
+        except (KeyError, TypeError):
+            pass
+        discard(key)
+        self._on_corrupt(text)
+        return None
+
+    def _unmirror(self, key: str) -> None:
+        self._mirror.remove(self.storage.prefix + key)
+
+    def _index(self, entry: Entry) -> None:
+        self.entries[entry.key] = entry
+        self.size += self.space_for(entry)
+        self.latest = max(self.latest, entry.report["at"])
+
+    def _unindex(self, key: str) -> None:
+        if key in self.entries:
+            self.size -= self.space_for(self.entries.pop(key))
+        for finished in self._finished:
+            finished.add(key)
+
+    def _recall_latest(self) -> None:
+        stored = from_json(self.storage.get(LATEST))
+        if _is_at(stored):
+            self.latest = max(self.latest, stored)
+
+
+def _is_at(value: Any) -> bool:
+    """Every later report is stamped above this, so it must be a number that JSON keeps exact."""
+    return isinstance(value, int) and value < 1 << 53
