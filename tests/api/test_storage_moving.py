@@ -11,6 +11,7 @@ from shortlist.server.commands.moving import move_command
 from shortlist.server.postings.posting import Posting
 from shortlist.server.storage import tables
 from shortlist.server.storage.database import Database
+from tests import released
 
 NURSE = Posting(reference="1", title="Nurse", description="Café and C++", posted=date(2025, 1, 2))
 
@@ -57,6 +58,18 @@ def test_everything_arrives_and_goes_on_working(source, url):
         assert (outcome.unchanged, outcome.added) == (1, 1)
         with target.read() as connection:
             assert find(connection, Query("c++")).total == 2
+
+
+def test_the_first_releases_database_moves_and_is_left_as_it_was(tmp_path, url):
+    folder = released.data_folder(tmp_path / "released")
+    assert move(folder, url).exit_code == 0
+    assert (folder / "shortlist.db").read_bytes() == (released.FOLDER / "shortlist.db").read_bytes()
+    with closing(Database(folder, url)) as target, closing(Database(folder)) as upgraded:
+        moved = contents(target)
+        assert moved == contents(upgraded)
+        assert (len(moved["jobs"]), len(moved["visitors"])) == (6, 2)
+        with target.read() as connection:
+            assert find(connection, Query("nurse")).total > 0
 
 
 def test_a_target_that_holds_data_is_left_alone(source, url, database):

@@ -16,9 +16,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
+from sqlalchemy import inspect
+
 from shortlist.server.storage.database import Database, check_revision
 from shortlist.server.storage.failures import StorageError, cause
 from shortlist.server.storage.files import DATABASE, FILES, lock_folder
+from shortlist.server.storage.tables import metadata
 
 HEADER_BYTES = 100
 CHECKSUM = slice(60, 64)  # user_version
@@ -65,8 +68,9 @@ def restore(file: Path, folder: Path) -> Path | None:
         shutil.copyfile(file, copy)
         _stamp(copy, bytes(4), bytes(4))
         with closing(Database(copy.parent)) as migrated:
-            migrated.erase_deleted()
-        if copy.with_name(FILES[1]).exists():
+            if missing := metadata.tables.keys() - inspect(migrated.engine).get_table_names():
+                raise StorageError(f"{file} is not a whole backup: it lacks {min(missing)}.")
+        if copy.with_name(f"{DATABASE}-wal").exists():  # Closing could not fold it in.
             raise StorageError(f"The restored database could not be written in full to {folder}.")
         kept = _set_aside(folder)
         _move(copy, folder / DATABASE)
