@@ -159,7 +159,8 @@ def test_a_private_link_outlasts_a_failed_request(visitor, visit, site):
     expect(page.get_by_text("could not be reached").first).to_be_visible()
     page.reload()
     press(ready(page), "Try again")
-    page.wait_for_url("**/shortlist")
+    expect(page.get_by_role("heading", name="Your shortlist")).to_be_visible()
+    assert ready(page).url == site.url + "/shortlist"
     assert visitor.me()["id"] == session["id"]
 
 
