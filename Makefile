@@ -17,7 +17,7 @@ test: setup chromium
 	$(BIN)/pytest --numprocesses=2
 
 simulate: .venv/.installed
-	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/simulation -k applied_once
+	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/fewer/simulation -k schedule
 
 test-browsers: setup .venv/.browsers
 	$(BIN)/python -m tests.browsers.drivers
