@@ -102,10 +102,11 @@ def test_hourly_and_annual_pay_filter_alike(client):
     assert 0 < hourly.json()["total"] < 100
 
 
-def test_the_carousel_deals_every_unvoted_job_once(client):
+def test_the_carousel_deals_every_open_unvoted_job_once(client):
     send(client, vote(client, A, "no"), vote(client, B, None))
     dealt = []
     while hand := ids(client.get("/api/carousel", params={"exclude": ",".join(dealt)})):
         dealt += hand
-    assert len(dealt) == len(set(dealt)) == 99
+    still_open = client.get("/api/search?open=1").json()["total"]
+    assert len(dealt) == len(set(dealt)) == still_open - 1 < 99
     assert A not in dealt
