@@ -13,6 +13,7 @@ from shortlist.server.postings.dates import DateOrder
 from shortlist.server.postings.pay import DecimalMark
 from shortlist.server.postings.posting import Posting, Skipped, UnreadableFile
 from shortlist.server.postings.reading import read_postings
+from shortlist.server.postings.summary import MAX_SKIPPED_LISTED, Summary
 from shortlist.server.storage.database import Database
 
 
@@ -53,6 +54,8 @@ def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     type=click.Choice(["point", "comma"]),
     help="The decimal mark in pay, if the file does not settle it.",
 )
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or the file in a zip.")
+@click.option("--employer", default="", metavar="NAME", help="The employer of jobs that name none.")
 @click.option("--replace", is_flag=True, help="Close every job that is not in FILE.")
 def import_command(
     file: Path,
@@ -61,21 +64,25 @@ def import_command(
     url_template: str,
     dates: DateOrder | None,
     decimal: DecimalMark | None,
+    sheet: str | None,
+    employer: str,
     replace: bool,
 ) -> None:
-    """Add and update jobs from FILE: CSV, xlsx, JSON or JSON Lines, gzipped or not."""
-    unread: list[str] = []
+    """Add and update jobs from FILE: CSV, xlsx, JSON, JSON Lines or a saved page, zipped or not."""
+    summary = Summary()
     rows = read_postings(
         file,
         mapping=mapping,
         url_template=url_template,
         date_order=dates,
         decimal_mark=decimal,
-        on_unread=unread.extend,
+        sheet=sheet,
+        employer=employer,
+        summary=summary,
     )
     with open_database(data) as database:
         _load(database, file, rows, replace=replace)
-    if unread:
+    if unread := summary.unread:
         names = ", ".join(repr(name[:40]) for name in unread[:12]) + (
             ", ..." if unread[12:] else ""
         )
@@ -112,8 +119,10 @@ def _load(
 
 
 def _report(outcome: Outcome) -> None:
-    for skipped in outcome.skipped:
+    for skipped in outcome.skipped[:MAX_SKIPPED_LISTED]:
         click.echo(f"Skipped row {skipped.row}: {skipped.cause}.")
+    if (more := len(outcome.skipped) - MAX_SKIPPED_LISTED) > 0:
+        click.echo(f"Skipped {more:,} more.")
     counts = (
         f"{outcome.added:,} added, {outcome.updated:,} updated, {outcome.unchanged:,} unchanged, "
         f"{outcome.closed:,} closed, {len(outcome.skipped):,} skipped."
