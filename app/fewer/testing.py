@@ -76,7 +76,8 @@ class Exchange:
     tab: Tab
     respond: Callable[[Response], None] = field(repr=False)
     url: str = ""
-    aborted: bool = False
+    answered: bool = False
+    aborted: bool = False  # Whether the tab gave it up before its answer came.
 
     def send_line(self, body: Any = None) -> None:
         """Stream a line of the reply. With no `body`, an empty one."""
@@ -206,7 +207,14 @@ class Tab(Host):
 
     def _transport(self, request: Request, on_reply: Callable[[Response], None]) -> Action:
         def respond(response: Response) -> None:
-            self.clock.call_later(self.browser.latency, lambda: on_reply(response))
+            self.clock.call_later(self.browser.latency, lambda: arrive(response))
+
+        def arrive(response: Response) -> None:
+            exchange.answered = not exchange.aborted
+            on_reply(response)
+
+        def abort() -> None:
+            exchange.aborted = not exchange.answered
 
         sent = request.copy()
         sent.headers = self.headers_for(request)
@@ -217,7 +225,7 @@ class Tab(Host):
         response = self.browser.server(sent)
         if response is not None:
             respond(response)
-        return lambda: setattr(exchange, "aborted", True)
+        return abort
 
 
 @dataclass(eq=False)

@@ -29,10 +29,14 @@ def sizes(visitor):
 
 def test_votes_leave_by_the_four_after_five_seconds_and_on_navigation(visitor):
     page = paused(visitor, "/carousel")
-    votes = {visitor.vote(choice): choice.lower() for choice in ("Yes", "No", "Maybe")}
+    votes = {}
+    for choice in ("Yes", "No", "Maybe"):
+        votes[visitor.vote(choice)] = choice.lower()
+        page.clock.run_for(600)  # Any sooner would be a double tap.
     assert sizes(visitor) == []
     expect(page.get_by_text("3 choices waiting to be saved")).to_be_visible()
     votes[visitor.vote("Yes")] = "yes"
+    page.clock.run_for(600)
     assert sizes(visitor) == [4]
     assert visitor.me()["votes"] == votes
 

@@ -216,3 +216,19 @@ def test_an_error_in_read_reaches_the_caller(client, polls):
     polls(lambda ids: {})
     with pytest.raises(KeyError, match="found"):
         client.poll("/api/results", ["a"], read=lambda body: body["found"])
+
+
+@pytest.mark.parametrize(
+    ("reply", "hint"),
+    [
+        ({"scores": {"a": PENDING}}, r"read=lambda body: body\['scores'\]"),
+        ({"items": [{"id": "a", "state": "ready"}]}, "Pass read"),
+    ],
+)
+def test_a_reply_with_its_results_elsewhere_raises_at_once_and_names_read(
+    client, clock, polls, reply, hint
+):
+    polls(lambda ids: reply)
+    with pytest.raises(ValueError, match=hint):
+        client.poll("/api/results", ["a"])
+    assert clock.now == 0
