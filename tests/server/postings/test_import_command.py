@@ -41,3 +41,16 @@ def test_a_mapping_needs_a_column(run):
 
 def test_it_names_the_columns_that_it_did_not_read(run):
     assert "Columns not read: 'Firma'." in run("title,Firma\nCook,Acme\n").stderr
+
+
+def test_it_lists_only_the_first_hundred_skipped_rows(run):
+    lines = run("title,id\nCook,1\n" + ",2\n" * 500).stdout.splitlines()
+    assert lines[100:] == [
+        "Skipped 400 more.",
+        "1 added, 0 updated, 0 unchanged, 0 closed, 500 skipped.",
+    ]
+
+
+def test_an_employer_may_be_given_for_jobs_that_name_none(run):
+    run("id,title,company\n1,Cook,Acme\n")
+    assert run("id,title\n1,Cook\n", "--employer", "Acme").stdout.startswith("0 added, 0 updated")

@@ -91,3 +91,9 @@ def test_a_table_of_too_many_columns_is_refused(read):
 def test_a_page_full_of_empty_markup_is_refused(read):
     with pytest.raises(UnreadableFile, match="too large to read"):
         read("<html>" + "<p>" * 300_000)
+
+
+def test_a_file_of_endless_bad_rows_is_refused(read_rows, monkeypatch):
+    monkeypatch.setattr("shortlist.server.postings.reading.MAX_SKIPPED", 5)
+    with pytest.raises(UnreadableFile, match=r"Over 5 rows give no job\. Row 3: it has no title"):
+        read_rows("title,id\nCook,1\n" + ",2\n" * 6)

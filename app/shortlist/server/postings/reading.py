@@ -1,6 +1,6 @@
 """Postings from a file, one at a time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from shortlist.server.postings.columns import Columns
@@ -13,6 +13,8 @@ from shortlist.server.postings.posting import NoPostings, Posting, Skipped, Unre
 from shortlist.server.postings.rows import Row
 from shortlist.server.postings.summary import Summary
 
+MAX_SKIPPED = 100_000
+
 
 def read_postings(
     path: Path,
@@ -24,7 +26,6 @@ def read_postings(
     decimal_mark: DecimalMark | None = None,
     sheet: str | None = None,
     summary: Summary | None = None,
-    on_unread: Callable[[list[str]], object] | None = None,
 ) -> Iterator[tuple[int, Posting] | Skipped]:
     """Each posting with its row number, or the reason why a row gave none.
 
@@ -53,13 +54,17 @@ def read_postings(
             )
         if isinstance(result, Skipped):
             summary.add_skipped(result)
+            if summary.skipped_count > MAX_SKIPPED:
+                raise _refusal(f"Over {MAX_SKIPPED:,} rows give no job.", summary)
         else:
             found = True
         yield result
     if not found and summary.skipped:
-        first = summary.skipped[0]
-        raise UnreadableFile(f"The file holds no postings. Row {first.row}: {first.cause}.")
+        raise _refusal("The file holds no postings.", summary)
     if not found:
         raise NoPostings("The file holds no postings.")
-    if on_unread and summary.unread:
-        on_unread(summary.unread)
+
+
+def _refusal(cause: str, summary: Summary) -> UnreadableFile:
+    first = summary.skipped[0]
+    return UnreadableFile(f"{cause} Row {first.row}: {first.cause}.")
