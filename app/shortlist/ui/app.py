@@ -63,7 +63,9 @@ class App:
         self._news = StoredText(browser, f"shortlist:{session['site']}:news")
         self.draft = self._draft_of(session["id"])
         self.watcher = identity.SessionWatcher(browser, session, self.refresh, self._lost_visitor)
-        self.client = Client(browser, self.known, self._changed, self._lost_choice)
+        self.client = Client(
+            browser, self.known, self._changed, self._lost_choice, self.watcher.check
+        )
         self.router = Router(browser, self.open)
         self.page = PAGES[first.module](self, first)
         browser.listen(js.document, "click", self._clicked)

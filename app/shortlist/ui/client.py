@@ -30,6 +30,7 @@ class Client:
         known: Known,
         on_change: Callable[[str], None] = lambda what: None,
         on_lost_choice: Callable[[str], None] = lambda reason: None,
+        on_other_visitor: Callable[[], None] = lambda: None,
     ) -> None:
         self.known = known
         self.unsaved: set[str] = set()  # The ids of queued reports that are choices.
@@ -45,6 +46,7 @@ class Client:
             lanes=[Lane(**lane) for lane in self._delivery["lanes"]],
             on_change=self._report_changed,
             on_drop=self._report_dropped,
+            on_error=lambda reply, reports: on_other_visitor() if reply.needs_sign_in else None,
         )
         rider = self.outbox if self._delivery["ride_along"] else None
         self.batcher = Batcher(host, "/api/batch", carry=rider)
