@@ -12,7 +12,6 @@ from shortlist.server.api.ids import Ids, split_ids
 from shortlist.server.api.limits import QUERY_CHARACTERS
 from shortlist.server.api.visit import Visiting
 from shortlist.server.catalogue import jobs, search
-from shortlist.server.catalogue.importing import PERIODS_A_YEAR
 from shortlist.server.matching.requirements import requirements
 from shortlist.server.storage.database import Database
 from shortlist.server.visitors import history, profiles
@@ -40,7 +39,8 @@ async def _query(
         text=q,
         employer=employer,
         location=location,
-        min_pay=pay * PERIODS_A_YEAR[per],
+        min_pay=pay if per == "year" else None,
+        min_hourly_pay=pay if per == "hour" else None,
         since=date.today() - timedelta(days) if days else None,
         open_only=open,
     )
