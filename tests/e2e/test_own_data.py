@@ -237,3 +237,14 @@ def test_an_export_waits_for_a_new_resumes_scores(visitor):
         page.unroute("**/api/scores?*")
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert [row["Score"].isdigit() for row in rows] == [True] * 3
+
+
+def test_what_is_typed_before_python_starts_is_an_edit(visitor):
+    page = visitor.page
+    held = hold(page, "**/*.wasm")
+    page.goto(visitor.url + "/profile", wait_until="commit")
+    page.get_by_label("Résumé").fill("Welder")
+    visitor.until(lambda: held)
+    page.unroute("**/*.wasm")
+    expect(ready(page).locator("#resume-status")).to_contain_text("You have unsaved changes.")
+    expect(visitor.open("/profile").get_by_label("Résumé")).to_have_value("Welder")
