@@ -133,7 +133,7 @@ def test_the_panel_is_open_or_closed_after_a_reload_as_it_was_before(visitor):
         expect(page.locator("#dev-panel")).to_have_count(panels)
 
 
-def test_the_console_draws_long_output_whole_and_in_few_steps(visitor):
+def test_the_console_draws_long_output_in_few_steps_and_can_stop_endless_output(visitor):
     page = visitor.page
     page.goto(visitor.url + "/dev/console")
     expect(page.get_by_role("status")).to_have_text("Ready", timeout=90_000)
@@ -143,6 +143,12 @@ def test_the_console_draws_long_output_whole_and_in_few_steps(visitor):
     transcript = page.get_by_role("log")
     assert transcript.locator("span").count() < 300
     assert transcript.text_content().splitlines()[1:] == [str(n) for n in range(3000)]
+
+    page.get_by_role("textbox").fill("while True: print('again')")
+    page.keyboard.press("Enter")
+    expect(transcript).to_contain_text("again\n" * 1000)
+    page.get_by_role("button", name="Restart").click()
+    expect(transcript).to_be_empty()
 
 
 def test_the_console_calls_the_api_and_blocks_neither_page(visitor):

@@ -9,6 +9,7 @@ import io
 import json
 import pprint
 import sys
+import time
 import traceback
 import urllib.request
 from typing import Any
@@ -21,15 +22,21 @@ from pyodide.ffi import create_proxy
 from devserver.console.api import SiteClient
 
 FILE_NAME = "<console>"
+# Without pauses, an endless loop of prints would keep the page too busy to take a click on Restart.
+WRITES_PER_PAUSE, PAUSE = 100, 0.025
 
 
 class Stream(io.TextIOBase):
     def __init__(self, channel: Any, kind: str) -> None:
         self._channel = channel
         self._kind = kind
+        self._writes = 0
 
     def write(self, text: str) -> int:
         self._channel.postMessage(json.dumps([self._kind, text]))
+        self._writes += 1
+        if self._writes % WRITES_PER_PAUSE == 0:
+            time.sleep(PAUSE)
         return len(text)
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fewer.host import Clock
 
 DRAW_AFTER = 0.05
-MAX_CHARACTERS = 500_000
+MAX_CHARACTERS = 100_000
 
 
 class Transcript:
