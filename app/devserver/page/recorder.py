@@ -51,7 +51,7 @@ class Recorder:
         if what in ("poll", "flush", "batch"):
             self._traces[what] = facts
         elif what == "polled" and self._last_poll:
-            self._last_poll.settled = facts["settled"]
+            self._last_poll.settled += facts["settled"]
         elif what == "backoff":
             self.backoff_ends = self._clock.now() + facts["seconds"]
         elif what == "flushed" and not facts["left"]:

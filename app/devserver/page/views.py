@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from fewer import Outbox
-    from fewer.lanes import Buffer
+    from fewer.outbox.lanes import Buffer
 
 # Each fault's name, its label, and the value that its switch gives it.
 SWITCHES: list[tuple[str, str, Any]] = [
