@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run example setup test simulate test-browsers test-postgres test-cluster test-install bench dist chromium
+.PHONY: run example setup test simulate test-browsers test-postgres test-cluster test-install test-lowest bench dist chromium
 
 run: setup
 	$(BIN)/python serve.py
@@ -31,6 +31,13 @@ test-cluster: setup
 
 test-install: setup chromium
 	$(BIN)/pytest tests/deployment/install.py
+
+# The oldest version of each dependency that pyproject.toml allows, in an environment of its own.
+test-lowest: setup
+	$(BIN)/uv venv --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct --no-deps pyproject.toml -o .venv/lowest/pins.txt
+	$(BIN)/uv pip install --python .venv/lowest --constraints .venv/lowest/pins.txt --editable '.[dev]'
+	.venv/lowest/bin/pytest -W ignore::DeprecationWarning tests/api tests/server tests/unit
 
 bench: setup chromium bench/node_modules/.package-lock.json
 	$(BIN)/python -m bench

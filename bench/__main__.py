@@ -18,6 +18,7 @@ MEASURES = (
     "views",
     "main_thread",
     "held",
+    "crawlers",
     "memory",
     "catalogue",
 )
