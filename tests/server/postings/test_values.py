@@ -58,6 +58,7 @@ def test_what_is_not_a_date_is_kept_as_words(read, written):
         ("CHF 95'000", (95_000, 95_000, "year", "CHF")),
         ("3\u202f500,50 EUR per month", (3500.5, 3500.5, "month", "EUR")),
         ("₹12,00,000", (1_200_000, 1_200_000, None, "INR")),
+        ("１８．５/hr", (18.5, 18.5, "hour", "")),
         ("17,50/hr", (17.5, 17.5, "hour", "")),
         ("$20 an hour, 35 hours a week", (20, 20, "hour", "")),
         ("Up to 400 daily", (None, 400, "day", "")),

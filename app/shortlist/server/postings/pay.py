@@ -57,6 +57,7 @@ _SYMBOLS = {
     "£": "GBP",
     "₹": "INR",
 }
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # As East Asian keyboards type.
 MAX_AMOUNT = 1e10
 
 
@@ -82,9 +83,10 @@ def read_amounts(text: str, mark: Callable[[str], DecimalMark]) -> list[float] |
 
     `mark` is asked about a number that has two readings, such as `1.234`.
     """
+    text = text[:200].translate(_FULL_WIDTH)
     # Pay opens the text or follows a currency sign: `Grade 7` and `Good, with 401k` hold none.
-    start = _OPENING.match(text[:200]) or _SIGN.search(text[:200])
-    found = list(_AMOUNT.finditer(text[:200], start.end()))[:2] if start else []
+    start = _OPENING.match(text) or _SIGN.search(text)
+    found = list(_AMOUNT.finditer(text, start.end()))[:2] if start else []
     if not found or re.match(r" ?%|\(k\)", text[found[0].end() :]):
         return None
     if len(found) == 2 and not _is_range(text[found[0].end() : found[1].start()]):
@@ -111,7 +113,8 @@ def says_more(text: str) -> bool:
 
 def mark_shown_by(texts: Iterable[str]) -> DecimalMark | None:
     """The mark that numbers like 17,50 prove, unless there are none or they disagree."""
-    numbers = (amount[1] for text in texts for amount in _AMOUNT.finditer(text[:200]))
+    texts = (text[:200].translate(_FULL_WIDTH) for text in texts)
+    numbers = (amount[1] for text in texts for amount in _AMOUNT.finditer(text))
     proofs = {next(iter(found)) for number in numbers if len(found := _readings(number)) == 1}
     return proofs.pop() if len(proofs) == 1 else None
 
