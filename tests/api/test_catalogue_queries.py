@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sqlalchemy import insert
 
 from shortlist.server.catalogue import jobs, related
+from shortlist.server.catalogue.groups import group_key
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.catalogue.job_types import job_types
 from shortlist.server.catalogue.search import Query, deal, find, matching_numbers, undecided_numbers
@@ -297,6 +298,15 @@ def test_postings_of_one_job_are_one_card_and_one_decision(catalogue):
     repost = {"title": "WELDER (Re-post)", "description": "Weld. Apply by June 30, 2026."}
     catalogue.load(repost=job | repost, elsewhere=job | {"employer": "Ash"})
     assert catalogue.dealt() == ["elsewhere", "other"]
+
+
+def test_dates_and_sums_do_not_make_another_job_but_years_of_experience_do():
+    def key(text):
+        return group_key(Posting(title="Welder", employer="Oak", description=text))
+
+    dates = "May 5, 2025", "3rd June 2026", "12/01/2025", "Sept. 30th"
+    assert len({key(f"Apply by {day}. $5{n},000.") for n, day in enumerate(dates)}) == 1
+    assert key("REPOST: 2+ years") == key("2+ years.") != key("5+ years")
 
 
 def test_similar_jobs_are_open_and_share_the_work_and_not_just_the_level(catalogue):
