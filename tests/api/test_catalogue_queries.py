@@ -66,6 +66,8 @@ def test_a_phrase_is_its_words_together_and_in_order(catalogue):
     )
     assert catalogue.found('"project manager"') == catalogue.found("“project manager") == "a b"
     assert catalogue.found('"senior project manager"') == "a"
+    assert catalogue.found('"the project"') == "b"
+    assert catalogue.found('"the senior"') == ""
     assert catalogue.found('project manager -"project manager"') == "c d"
 
 

@@ -25,13 +25,16 @@ _HOLDERS = {
         )
         FROM json_each(:phrases) AS phrase ORDER BY phrase.key
     """),
-    # GIN knows no positions, so it holds each term and each pair of neighbours. Only for a longer
-    # phrase is the text read, and only of the jobs that have all of its pairs.
+    # GIN knows no positions, so it holds each term, and each pair of neighbours but those with a
+    # very common word. For any other phrase, the text is read of the jobs that have all its parts.
     "postgresql": text("""
         SELECT (
             SELECT string_agg(CAST(number AS text), ',') FROM job_terms
             WHERE terms_and_pairs(terms) COLLATE "C" @> (SELECT terms_and_pairs(phrase))
-            AND (phrase NOT LIKE '% % %' OR strpos(' ' || terms || ' ', ' ' || phrase || ' ') > 0)
+            AND (
+                (SELECT phrase = ANY (terms_and_pairs(phrase)))
+                OR strpos(' ' || terms || ' ', ' ' || phrase || ' ') > 0
+            )
         )
         FROM json_array_elements_text(CAST(:phrases AS json)) WITH ORDINALITY AS p(phrase, place)
         ORDER BY place

@@ -3,12 +3,12 @@
 import re
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterable
-from dataclasses import fields
-from functools import wraps
-from typing import TypeVar
+from dataclasses import dataclass, fields
+from typing import Generic, TypeVar
 
-from sqlalchemy import Connection, RowMapping, bindparam, func, or_, select
+from sqlalchemy import Connection, Engine, RowMapping, bindparam, func, or_, select
 
 from shortlist.server.postings.posting import Posting
 from shortlist.server.storage.database import upsert
@@ -88,18 +88,32 @@ def start_edition(connection: Connection) -> None:
     connection.execute(statement.on_conflict_do_update(index_elements=["name"], set_=value))
 
 
+@dataclass(frozen=True)
+class _Kept(Generic[T]):
+    value: T
+    engine: Engine
+    edition: str
+    begun: float
+
+
 def once_an_edition(make: Callable[[Connection], T]) -> Callable[[Connection], T]:
-    """Keep a function's result until any job changes. Threads wait for one to make it."""
-    kept: dict[str, T] = {}
+    """Keep a function's result until any job changes.
+
+    An import starts editions faster than results can be made. So callers that waited share any
+    result that was begun after they asked, and do not each make their own.
+    """
+    kept: _Kept[T] | None = None
     lock = threading.Lock()
 
-    @wraps(make)
     def get(connection: Connection) -> T:
-        current = edition(connection)
+        nonlocal kept
+        asked, current = time.monotonic(), edition(connection)
         with lock:
-            if current not in kept:
-                kept.clear()
-                kept[current] = make(connection)
-            return kept[current]
+            ours = kept if kept and kept.engine is connection.engine else None
+            if ours and (ours.edition == current or ours.begun > asked):
+                return ours.value
+            begun, current = time.monotonic(), edition(connection)
+            kept = _Kept(make(connection), connection.engine, current, begun)
+            return kept.value
 
     return get

@@ -71,11 +71,14 @@ def create_postgresql_index() -> None:
         CREATE FUNCTION terms_and_pairs(terms text) RETURNS text[]
         LANGUAGE plpgsql IMMUTABLE COST 5000
         AS $$
-        DECLARE every text[] := string_to_array(terms, ' ');
+        DECLARE
+            every text[] := string_to_array(terms, ' ');
+            unpaired CONSTANT text[] := '{_,and,the,of,to,in,a,for,or,with,as,be,is,on,by,at,an}';
         BEGIN
             RETURN every || ARRAY(
                 SELECT one || ' ' || next FROM unnest(every, every[2:]) AS pair(one, next)
-                WHERE one <> '_' AND next <> '_' AND NOT starts_with(one, 'r_')
+                WHERE one <> ALL (unpaired) AND next <> ALL (unpaired)
+                AND NOT starts_with(one, 'r_')
             );
         END $$
         """
