@@ -19,7 +19,7 @@ def upgrade() -> None:
         "WHERE description LIKE 'This job is listed for current employees only.%')"
     )
     op.execute(
-        "UPDATE jobs SET hybrid = TRUE, remote = FALSE WHERE lower(location) LIKE '%hybrid%'"
+        "UPDATE jobs SET hybrid = TRUE WHERE NOT remote AND lower(location) LIKE '%hybrid%'"
     )
     op.execute(
         "UPDATE jobs SET annual_min = NULL, annual_max = NULL "
