@@ -83,3 +83,8 @@ SAME_ORIGIN = {"sec-fetch-site": "same-origin"}
 )
 def test_the_cookie_is_secure_behind_https_with_no_option(client, headers, secure):
     assert client.get("/api/me", headers=headers).headers["set-cookie"].endswith("Secure") == secure
+
+
+def test_a_missing_icon_does_not_bring_back_an_earlier_cookie(client):
+    assert "set-cookie" in client.get("/healthz").headers
+    assert "set-cookie" not in client.get("/favicon.ico").headers

@@ -89,7 +89,8 @@ class Door:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["shortlist-resume"] = visit.visitor.resume_key
-                if visit.sets_cookie:
+                # The 404 for an icon, which a browser asks for by itself, renews nothing.
+                if visit.sets_cookie and (message["status"] < 400 or not visit.has_cookie):
                     headers.append("set-cookie", self._cookie(request, visit.visitor))
             await send(message)
 
