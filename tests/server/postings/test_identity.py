@@ -36,13 +36,14 @@ def test_a_job_stored_under_its_json_ld_id_is_recognised(reference):
         ({"location": "Austin, Texas, US", "description": "Other words."}, True),
         ({"url": f"{LINKED.url}?utm_source=board"}, True),
         ({"url": "https://example.org/jobs/78"}, False),
+        ({"reference": "in-2"}, False),
         ({"location": "Dublin"}, False),
         ({"title": "Head Cook"}, False),
     ],
     ids=str,
 )
 def test_two_boards_list_one_job_if_they_link_to_one_page(change, is_same):
-    other, repeats = replace(LINKED, reference="li-9", **change), Repeats()
+    other, repeats = replace(LINKED, **{"reference": "li-9"} | change), Repeats()
     assert same(LINKED, other) == is_same
     assert [repeats.is_new(Outline.of(job)) for job in (LINKED, other)] == [True, not is_same]
 

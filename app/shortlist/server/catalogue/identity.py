@@ -66,7 +66,7 @@ class Repeats:
 
     def __init__(self) -> None:
         self._seen: dict[Hashable, list[Outline]] = defaultdict(list)
-        self._listings: set[Hashable] = set()
+        self._listings: dict[Hashable, Outline] = {}
 
     def is_new(self, outline: Outline) -> bool:
         """Note the posting, unless it repeats one. A merged file may use a reference twice."""
@@ -77,9 +77,9 @@ class Repeats:
         ):
             return False
         if listing := _listing(outline):
-            if listing in self._listings:
+            first = self._listings.setdefault(listing, outline)
+            if _from_different_boards(outline, first):
                 return False
-            self._listings.add(listing)
         earlier.append(outline)
         return True
 
@@ -108,7 +108,7 @@ def recognise(postings: Sequence[Outline], stored: dict[str, Outline]) -> list[s
     familiar = _is_familiar(postings, stored.values())
     pair(lambda job: job.reference, _revised if familiar else _corrected)
 
-    pair(_listing, lambda *_: True)
+    pair(_listing, _from_different_boards)
     pair(lambda job: job.url and (job.url, job.title, job.location), _same_unreferenced)
     pair(lambda job: job.text_digest and (job.text_digest, job.location), _same_unreferenced)
     pair(lambda job: job.url, _same_unreferenced)
@@ -135,6 +135,16 @@ def _listing(job: Outline) -> Hashable:
         return None
     host, city = job.url.split("/")[2], job.location.partition(",")[0]
     return _digest(host, page, fold(job.title), fold(job.employer), fold(city))
+
+
+def _from_different_boards(one: Outline, other: Outline) -> bool:
+    """Told by the form of their references. Two references from one board are two jobs."""
+
+    def form(reference: str) -> Hashable:
+        prefix = re.match(r"[A-Za-z]{1,6}[-_]", reference)
+        return bool(reference), reference.isdigit(), prefix and prefix[0]
+
+    return form(one.reference) != form(other.reference)
 
 
 def _without_accents(job: Outline) -> Hashable:
