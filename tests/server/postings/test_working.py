@@ -16,6 +16,7 @@ from shortlist.server.postings.posting import Posting
         ("<p>Pay Range</p><p>$125,000&mdash;$155,000 USD</p>", (125_000, 155_000, "year", "USD")),
         ("Austin pay: $90k - $100k. Boston pay: $95k - $120k.", (90_000, 120_000, "year", "")),
         ("(25 hours a week) Hourly salary: $18.54", (18.54, 18.54, "hour", "")),
+        ("The hourly rate is £12 (£480 for 40 hours).", (12, 12, "hour", "GBP")),
         ("CTC: 9-14 LPA", (900_000, 1_400_000, "year", "INR")),
         ("We pay $22 an hour.", (22, 22, "hour", "")),
     ],

@@ -84,37 +84,75 @@ class Repeats:
         return True
 
 
-def recognise(postings: Sequence[Outline], stored: dict[str, Outline]) -> list[str | None]:
-    """For each posting, the id of the stored job that it is. No job is named twice."""
-    ids: list[str | None] = [None] * len(postings)
-    unclaimed = dict(stored)
+class _Pairing:
+    """Postings paired with stored jobs, by one key after another. No job is named twice."""
 
-    def pair(key: Callable[[Outline], Hashable], same: Callable[[Outline, Outline], bool]) -> None:
+    def __init__(self, postings: Sequence[Outline], stored: dict[str, Outline]) -> None:
+        self.ids: list[str | None] = [None] * len(postings)
+        self._unpaired = dict(enumerate(postings))
+        self._unclaimed = dict(stored)
+
+    def by(
+        self,
+        key: Callable[[Outline], Hashable],
+        same: Callable[[Outline, Outline], bool] = lambda *_: True,
+    ) -> None:
+        if not self._unpaired or not self._unclaimed:
+            return
         groups: dict[Hashable, dict[str, Outline]] = defaultdict(dict)
-        for id, job in unclaimed.items():
-            groups[key(job)][id] = job
-        for position, posting in enumerate(postings):
-            if ids[position] or not key(posting):
-                continue
+        for id, job in self._unclaimed.items():
+            if value := key(job):
+                groups[value][id] = job
+        for position, posting in list(self._unpaired.items()):
             group = groups.get(key(posting), {})
             for id, job in islice(group.items(), CANDIDATES):
                 if same(posting, job):
-                    ids[position] = id
-                    del group[id], unclaimed[id]
+                    self.ids[position] = id
+                    del group[id], self._unclaimed[id], self._unpaired[position]
                     break
 
-    pair(lambda job: job.digest, lambda *_: True)
-    pair(lambda job: job.reference, lambda new, old: _agreement(new, old) > 1)
-    familiar = _is_familiar(postings, stored.values())
-    pair(lambda job: job.reference, _revised if familiar else _corrected)
 
-    pair(_listing, _from_different_boards)
-    pair(lambda job: job.url and (job.url, job.title, job.location), _same_unreferenced)
-    pair(lambda job: job.text_digest and (job.text_digest, job.location), _same_unreferenced)
-    pair(lambda job: job.url, _same_unreferenced)
-    pair(lambda job: (job.title, job.employer, job.location), _same_unreferenced)
-    pair(_without_accents, _same_unreferenced)
-    return ids
+def recognise(postings: Sequence[Outline], stored: dict[str, Outline]) -> list[str | None]:
+    """For each posting, the id of the job that it is, among those of its own source."""
+    pair = _Pairing(postings, stored)
+    pair.by(lambda job: job.digest)
+    pair.by(lambda job: job.reference, lambda new, old: _agreement(new, old) > 1)
+    familiar = _is_familiar(postings, stored.values())
+    pair.by(lambda job: job.reference, _revised if familiar else _corrected)
+
+    pair.by(_listing, _from_different_boards)
+    pair.by(lambda job: job.url and (job.url, job.title, job.location), _same_unreferenced)
+    pair.by(lambda job: job.text_digest and (job.text_digest, job.location), _same_unreferenced)
+    pair.by(lambda job: job.url, _same_unreferenced)
+    pair.by(lambda job: (job.title, job.employer, job.location), _same_unreferenced)
+    pair.by(_without_accents, _same_unreferenced)
+    return pair.ids
+
+
+def recognise_elsewhere(
+    postings: Sequence[Outline], stored: dict[str, Outline]
+) -> list[str | None]:
+    """The same among other sources' jobs.
+
+    Each source numbers jobs in its own way, so one reference proves less here, and two prove
+    nothing.
+    """
+
+    def names(job: Outline) -> Hashable:
+        return fold(job.title), fold(job.employer), fold(job.location.partition(",")[0])
+
+    def same_employer(new: Outline, old: Outline) -> bool:
+        return bool(new.employer) and _alike(new.employer, old.employer)
+
+    pair = _Pairing(postings, stored)
+    pair.by(lambda job: job.digest)
+    pair.by(_listing)
+    pair.by(lambda job: job.reference and (job.reference, fold(job.title)), same_employer)
+    pair.by(lambda job: job.reference, _corrected)
+    pair.by(lambda job: job.url and (job.url, job.title, job.location), _same_text_or_reference)
+    pair.by(lambda job: job.text_digest and (job.text_digest, names(job)))
+    pair.by(lambda job: job.employer and names(job), _same_unreferenced)
+    return pair.ids
 
 
 def new_id(outline: Outline, taken: Container[str]) -> str:
@@ -201,6 +239,10 @@ def _same_unreferenced(new: Outline, old: Outline) -> bool:
     return (same_text and _same(new.url, old.url)) or (
         _alike(new.title, old.title) and _agreement(new, old) > 1
     )
+
+
+def _same_text_or_reference(new: Outline, old: Outline) -> bool:
+    return _same(new.text_digest, old.text_digest) or _same(new.reference, old.reference)
 
 
 def _same(one: str, other: str) -> bool:

@@ -55,7 +55,14 @@ def find(text: str) -> pay.Pay:
                 found[0].strip(), _lead_up(text, found.start()), text[done : done + 50]
             ):
                 offers.append(offer)
-    return pay.covering(offers) if offers else pay.Pay()
+    if not offers:
+        return pay.Pay()
+    # An amount of quite another size is for something else, such as a week of that hourly rate.
+    return pay.covering([each for each in offers if 1 / 3 < _size(each) / _size(offers[0]) < 3])
+
+
+def _size(offer: pay.Pay) -> float:
+    return offer.least or offer.most or 0
 
 
 def _lead_up(text: str, end: int) -> str:
