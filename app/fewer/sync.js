@@ -89,7 +89,7 @@
     for (const { id } of having("rejected")) skipped.add(id);
     await transact((store) => {
       for (const { id } of having("stored", "duplicate")) {
-        store.put(String(Date.now()), `${prefix}done:${id}`);
+        store.put("", `${prefix}done:${id}`);
         store.delete(`${prefix}report:${id}`);
       }
     });

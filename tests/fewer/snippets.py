@@ -10,6 +10,7 @@ from tests.servers import CHECKOUT
 
 # The sections of the reference whose code runs in a page, one after another.
 IN_A_PAGE = ["Browser", "Poller", "Outbox", "Batcher"]
+RECIPE = "An API that you cannot change"
 
 
 def snippets(path, language):

@@ -59,7 +59,7 @@ def test_a_page_neither_resends_what_the_worker_delivered_nor_cuts_its_retry_aft
     sent, _ = add(outbox, "vote", "a", "b")
     outbox.tab.crash()
     del rig.mirrored[PREFIX + "report:" + sent["id"]]
-    rig.mirrored[PREFIX + "done:" + sent["id"]] = str(rig.clock.epoch_ms())
+    rig.mirrored[PREFIX + "done:" + sent["id"]] = ""
     rig.mirrored[PREFIX + "retry-at"] = str(rig.clock.epoch_ms() + 20_000)
     rig.server = accept
     outbox = rig.outbox(background_sync=True)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.fewer.snippets import IN_A_PAGE, photo_api, snippets
+from tests.fewer.snippets import IN_A_PAGE, RECIPE, photo_api, snippets
 from tests.servers import CHECKOUT
 from tests.sites import serving
 
@@ -22,7 +22,7 @@ def run(heading, **names):
 
 def test_the_docs_hold_no_python_that_the_tests_leave_out():
     on_cpython = ["The batch endpoint", "The blocking client", "Testing"]
-    assert list(snippets(REFERENCE, "python")) == IN_A_PAGE + on_cpython
+    assert list(snippets(REFERENCE, "python")) == [*IN_A_PAGE, RECIPE, *on_cpython]
     assert list(snippets("docs/protocol.md", "python")) == ["CORS"]
 
 
@@ -74,3 +74,8 @@ def test_the_tutorial_gets_each_going_in_under_ten_lines(name):
     blocks = [code for section in snippets(TUTORIAL, "python").values() for code in section]
     [code] = [code for code in blocks if f"{name}(" in code]
     assert len([line for line in code.splitlines() if line]) < 10
+
+
+def test_the_recipe_for_a_rest_api_is_under_25_lines():
+    [code] = snippets(REFERENCE, "python")[RECIPE]
+    assert len([line for line in code.splitlines() if line]) < 25

@@ -39,6 +39,10 @@ class Claims:
     def of_others(self) -> set[str]:
         return {key for claim in self._standing().values() for key in claim["keys"]}
 
+    def any_at_all(self) -> bool:
+        """Counting those that have run out, since a frozen tab cannot renew its own."""
+        return self._storage.get(KEY) is not None
+
     def _standing(self) -> dict[str, Any]:
         """Other tabs' claims that have not run out."""
         now = self._clock.epoch_ms()

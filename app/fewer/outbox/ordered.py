@@ -73,8 +73,12 @@ class OrderedSender(Sender):
             self._release_lock()
 
     def _send_while_leaving(self, cause: str) -> None:
-        """No answer will be heard, so the next page will send it again. A POST waits for that."""
-        entry = self._oldest() if self._store.restored else None
+        """There is no time to wait for the lock, and no answer will be heard.
+
+        So the next page will send this report again, and a POST had better wait for that.
+        """
+        is_safe = self._store.restored and not self._claims.any_at_all()
+        entry = self._oldest() if is_safe else None
         request = self._request(entry) if entry else None
         if entry and request and request.method != "POST":
             self._transmit(entry, request, cause)

@@ -10,7 +10,7 @@ release, and is left alone.
 
 localStorage reaches the disk late, so a killed browser can bring back a report that was removed,
 and a service worker cannot remove one from it at all. Where sending it again would matter, the
-mirror gets a tombstone, `done:ID`, which holds the time and is kept until the removal is on disk.
+mirror gets a tombstone, `done:ID`, which is kept until the removal is surely on disk.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ VERSION = 1
 REPORT = "report:"
 DONE = "done:"
 LATEST = "latest"
-TOMBSTONE_SECONDS = 300
+TOMBSTONE_SECONDS = 120  # Chromium can take a minute. A tab times this itself: clocks get set.
 MIRROR_TIMEOUT = 3  # IndexedDB may never answer.
 FIELDS = ("id", "kind", "owner", "at", "data")
 
@@ -95,6 +95,7 @@ class ReportStore:
         self._ordered = ordered
         self._closed = False
         self._unremovable: set[str] = set()  # Keys that localStorage refused to remove.
+        self._tombstones_expire: dict[str, float] = {}
         self._tombstone_alarm = Alarm(host.clock, lambda: self.restore(lambda found: None))
         self._on_found = on_found
         self._on_gone = on_gone
@@ -190,27 +191,30 @@ class ReportStore:
         self._tombstone_alarm.stop()
 
     def _write_tombstone(self, key: str) -> None:
-        full_key = self.storage.prefix + DONE + key[len(REPORT) :]
-        self._mirror.set(full_key, str(self._clock.epoch_ms()))
-        if not self._closed:
-            self._tombstone_alarm.ring_by(self._clock.now() + 2 * TOMBSTONE_SECONDS)
+        tombstone = DONE + key[len(REPORT) :]
+        self._mirror.set(self.storage.prefix + tombstone, "")
+        self._keep_tombstone(tombstone, self._clock.now() + TOMBSTONE_SECONDS)
+
+    def _keep_tombstone(self, tombstone: str, until: float) -> None:
+        self._tombstones_expire[tombstone] = until
+        if not self._closed:  # Long enough after, for one reading of the mirror to clear many.
+            self._tombstone_alarm.ring_by(until + TOMBSTONE_SECONDS / 2)
 
     def _apply_tombstones(self, values: dict[str, str]) -> list[str]:
         """Returns the keys of their reports."""
-        keys = []
+        now, keys = self._clock.now(), []
+        expiries, self._tombstones_expire = self._tombstones_expire, {}
         for tombstone in [key for key in values if key.startswith(DONE)]:
-            key, written = REPORT + tombstone[len(DONE) :], from_json(values[tombstone])
-            known = self.entries.get(key)
+            key = REPORT + tombstone[len(DONE) :]
             keys.append(key)
+            known, expires = self.entries.get(key), expiries.get(tombstone, now + TOMBSTONE_SECONDS)
             if known or key in values or self.storage.get(key, on_error="") is not None:
-                self._write_tombstone(key)
+                self._keep_tombstone(tombstone, now + TOMBSTONE_SECONDS)
                 self._erase(key)
                 if known:
                     self._on_gone(known)
-            elif (
-                _is_at(written) and 0 <= self._clock.epoch_ms() - written < TOMBSTONE_SECONDS * 1000
-            ):
-                self._tombstone_alarm.ring_by(self._clock.now() + 2 * TOMBSTONE_SECONDS)
+            elif now < expires:
+                self._keep_tombstone(tombstone, expires)
             else:
                 self._unmirror(tombstone)
         return keys

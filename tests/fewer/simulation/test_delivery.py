@@ -1,30 +1,23 @@
 """Any schedule of faults: no report lost, none counted twice, and the last choice wins."""
 
-import os
 from contextlib import closing
+from functools import partial
 from uuid import uuid4
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from sqlalchemy import event, select
 
-from fewer import Outbox
+from fewer import Outbox, Response
 from fewer.outbox.batches import BatchSender
+from fewer.outbox.owner import Owner
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.storage import tables
 from shortlist.server.storage.database import Database
 from shortlist.server.visitors import reports
+from tests.fewer.simulation.schedules import SCHEDULES, run_schedules, step
 from tests.fewer.simulation.world import FATES, JOBS, NO_SUCH_JOB, World
-
-SCHEDULES = int(os.environ.get("SHORTLIST_SCHEDULES", 1000))
-SEED = int(os.environ.get("SHORTLIST_SEED", 1))
-
-
-def step(name, *arguments):
-    return st.tuples(st.just(name), *arguments)
-
 
 tabs = st.integers(0, 3)
 jobs = st.sampled_from(JOBS)
@@ -46,11 +39,12 @@ faults = st.one_of(
     step("notify", tabs, st.sampled_from(["hidden", "visible", "offline", "online"])),
     step("write_to_disk"),
     step("kill"),
+    step("switch_visitor", tabs, st.booleans()),
     step("break_storage", st.sampled_from([(), ("get",), ("set",), ("remove",), ("keys",)])),
     step("break_storage", st.sampled_from([(), ("get", "set", "remove", "keys")])),
     step("step_clock", st.sampled_from([-86_400, -30, -1, 30, 86_400])),
     step("set_weather", st.sampled_from(FATES)),
-    step("set_weather", st.just("delayed")),
+    step("set_weather", st.sampled_from(["delayed", "delayed", "batch too large"])),
     step("arrive", st.integers(0, 7), st.sampled_from(FATES)),
     step("arrive", st.integers(0, 7), st.just("answered")),
 )
@@ -76,34 +70,12 @@ def database(tmp_path_factory):
         yield database
 
 
-def simulate(database, phases=(Phase.generate, Phase.shrink)):
-    """Returns how many schedules ran."""
-    verdicts = []
-
-    @seed(SEED)
-    @settings(
-        max_examples=SCHEDULES,
-        phases=phases,
-        database=None,
-        deadline=None,
-        report_multiple_bugs=False,
-        suppress_health_check=[HealthCheck.too_slow],
-    )
-    @given(worlds, schedules)
-    def run(options, schedule):
-        world = World(database, **options)
-        for steps in schedule:
-            for name, *arguments in steps:
-                getattr(world, name)(*arguments)
-        world.settle()
-        verdicts.append(world.check())
-
-    run()
-    return len(verdicts)
+def simulate(database, **options):
+    return run_schedules(partial(World, database), worlds, schedules, **options)
 
 
 @pytest.mark.timeout(max(180, SCHEDULES))
-def test_each_report_is_applied_once_or_its_drop_is_told_and_the_last_choice_wins(database):
+def test_in_any_schedule_each_report_is_applied_once_and_the_last_choice_wins(database):
     assert simulate(database) == SCHEDULES
 
 
@@ -122,7 +94,7 @@ def test_the_simulation_fails_if_the_server_does_not_recognise_an_id(database, m
 
     monkeypatch.setattr(reports, "_store", store_again)
     with pytest.raises(AssertionError, match=r"^counted twice"):
-        simulate(database, [Phase.generate])
+        simulate(database, shrink=False)
 
 
 def test_the_simulation_fails_if_reports_are_deleted_before_the_answer(database, monkeypatch):
@@ -135,10 +107,22 @@ def test_the_simulation_fails_if_reports_are_deleted_before_the_answer(database,
 
     monkeypatch.setattr(BatchSender, "_start_batch", start_batch_and_delete)
     with pytest.raises(AssertionError, match=r"^lost"):
-        simulate(database, [Phase.generate])
+        simulate(database, shrink=False)
 
 
 def test_the_simulation_fails_if_choices_are_ordered_by_the_clock_alone(database, monkeypatch):
     monkeypatch.setattr(Outbox, "_next_at", lambda outbox, after: outbox._host.clock.epoch_ms())
     with pytest.raises(AssertionError, match=r"^an old choice won"):
-        simulate(database, [Phase.generate])
+        simulate(database, shrink=False)
+
+
+def test_the_simulation_fails_if_a_tab_ignores_a_sign_in_in_another(database, monkeypatch):
+    monkeypatch.setattr(Owner, "is_signed_in", lambda owner: True)
+    with pytest.raises(AssertionError, match=r"^sent as the wrong visitor"):
+        simulate(database, shrink=False)
+
+
+def test_the_simulation_fails_if_a_report_is_blamed_for_a_shared_batch(database, monkeypatch):
+    monkeypatch.setattr(Response, "is_lasting_refusal", False)
+    with pytest.raises(AssertionError, match=r"^dropped for no cause"):
+        simulate(database, shrink=False)

@@ -1,4 +1,4 @@
-"""One visitor's browser, a bad network and the server, in virtual time.
+"""A browser that two visitors share, a bad network and the server, in virtual time.
 
 The tabs run the real `Client`, and the server is the real `reports.apply` on a real database. A
 schedule is a list of calls to `World`'s steps; `settle` and `check` then judge the outcome.
@@ -27,7 +27,9 @@ REFUSALS = {
     "429": Response(429, None, {"Retry-After": "20"}),
     "portal": Response(200),
 }
-FATES = ["answered", "reply lost", "cookie lost", *REFUSALS]
+# What a batch of reads and reports may meet, though the reports alone would be taken.
+BATCH_REFUSALS = {"batch too large": Response(413), "batch malformed": Response(400)}
+FATES = ["answered", "reply lost", "cookie lost", *REFUSALS, *BATCH_REFUSALS]
 
 
 @dataclass
@@ -64,8 +66,9 @@ class World:
     def __init__(self, database, seed, capacity, indexeddb):
         self.database = database
         self.capacity = capacity
-        self.visitor, self.stranger = new_visitor_id(), new_visitor_id()
-        self.browser = FakeBrowser(lambda request: self._meet(self.weather, request), seed=seed)
+        self.visitor, self.other_visitor = new_visitor_id(), new_visitor_id()
+        self.stranger = new_visitor_id()
+        self.browser = FakeBrowser(self._leave, seed=seed)
         self.browser.latency = 0.05
         self.browser.broken = self._always_broken = set() if indexeddb else {"mirror"}
         self.weather = "answered"
@@ -75,6 +78,7 @@ class World:
         self._in_transit = []
         self._on_disk = {}, 0  # localStorage, and how many reports had been made by then.
         self._storage_failed = self._clock_went_back = False
+        self._storage_threw = self._switched = False
         self.open()
 
     # What the visitor does. `tab` picks one of the open tabs, and wakes it.
@@ -82,11 +86,22 @@ class World:
     def open(self):
         if len(self.clients) == MOST_TABS:
             self.close(0)
-        with self.database.read() as connection:
-            latest = history.latest(connection, self.visitor)
+        latest = self._latest()
         session = {"id": self.visitor, "site": "s", "latest": latest, "delivery": delivery.DEFAULT}
         self.clients.append(WatchedClient(self, self.browser.open(), session))
         self.wait(REACTION)
+
+    def switch_visitor(self, tab, in_a_new_tab):
+        """The other visitor signs in. The cookie is theirs in every tab, old ones included."""
+        if in_a_new_tab and len(self.clients) == MOST_TABS:
+            self.close(0)
+        client = self._use(tab)
+        self.visitor, self.other_visitor = self.other_visitor, self.visitor
+        self._switched = True
+        if in_a_new_tab:
+            self.open()
+        else:
+            self._sign_in(client)
 
     def vote(self, tab, job, choice):
         self._use(tab).vote(job, choice)
@@ -143,6 +158,7 @@ class World:
     def break_storage(self, operations):
         self.browser.broken = self._always_broken | set(operations)
         self._storage_failed |= bool(operations)
+        self._storage_threw |= bool(operations)
 
     def step_clock(self, seconds):
         self.browser.clock.step(seconds)
@@ -155,34 +171,51 @@ class World:
     def arrive(self, which, fate):
         """Any delayed request meets its fate, even one whose tab has given up or gone."""
         if self._in_transit:
-            exchange = self._in_transit.pop(which % len(self._in_transit))
-            exchange.respond(self._meet(fate, exchange.request))
+            exchange, cookie = self._in_transit.pop(which % len(self._in_transit))
+            exchange.respond(self._meet(fate, exchange.request, cookie))
 
     # The verdict.
 
     def settle(self):
-        """All is well again: the open tabs finish, and then the visitor comes once more."""
+        """All is well again: the open tabs finish, and then each visitor comes once more."""
         self.break_storage(())
         self.set_weather("answered")
         for tab in range(len(self.clients)):
             self._use(tab)
         self.wait(180)
-        assert not any(client.outbox.waiting() for client in self.clients), "an open tab is stuck"
+        theirs = [c.outbox for c in self.clients if c.outbox.owner == self.visitor]
+        if not (self._switched and self._storage_threw):
+            assert not any(outbox.waiting() for outbox in theirs), "an open tab is stuck"
+        for _ in range(2 if self._switched else 0):
+            self.visitor, self.other_visitor = self.other_visitor, self.visitor
+            for client in self.clients:
+                self._sign_in(client)
+            self.wait(180)
+            self.open()
+            self.wait(180)
         self.open()
         self.wait(180)
         while self._in_transit:
             self.arrive(-1, "answered")
 
     def check(self):
+        for visitor in (self.visitor, self.other_visitor):
+            self._check_visitor(visitor, [m for m in self.made if m.report["owner"] == visitor])
         with self.database.read() as connection:
-            rows = history.everything(connection, self.visitor)
-            standing = history.choices_on(connection, self.visitor, JOBS)
             assert not history.everything(connection, self.stranger), "credited to a stranger"
+        left = [key for key in [*self.browser.stored, *self.browser.mirrored] if ":report:" in key]
+        assert not left, "left in storage"
+        assert not any(client.unsaved for client in self.clients), "still shown as unsaved"
+
+    def _check_visitor(self, visitor, theirs):
+        with self.database.read() as connection:
+            rows = history.everything(connection, visitor)
+            standing = history.choices_on(connection, visitor, JOBS)
         counted = Counter((row["kind"], row["job"], row["value"], row["at"]) for row in rows)
-        assert counted <= Counter(made.row for made in self.made), "counted twice"
+        assert counted <= Counter(made.row for made in theirs), "counted twice"
 
         applied = {row["id"] for row in rows}
-        for made in self.made:
+        for made in theirs:
             if reason := self.dropped.get(made.report["id"]):
                 full = self.capacity and reason == "outbox full"
                 assert full or made.report["data"]["job"] == NO_SUCH_JOB, "dropped for no cause"
@@ -191,15 +224,11 @@ class World:
 
         for job in JOBS:
             for kind in ("vote", "applied"):
-                rivals = [m for m in self.made if m.row[:2] == (kind, job)]
+                rivals = [m for m in theirs if m.row[:2] == (kind, job)]
                 rivals = [m for m in rivals if m.report["id"] in applied]
                 if rivals and not self._could_not_know(rivals[-1], rivals):
                     value, at = rivals[-1].row[2:]
                     assert standing[job][kind] == {"value": value, "at": at}, "an old choice won"
-
-        left = [key for key in [*self.browser.stored, *self.browser.mirrored] if ":report:" in key]
-        assert not left, "left in storage"
-        assert not any(client.unsaved for client in self.clients), "still shown as unsaved"
 
     def record(self, report, tab):
         durable = not self.browser.broken >= {"set", "mirror"}
@@ -219,13 +248,32 @@ class World:
         self.wait(REACTION)
         return client
 
-    def _meet(self, fate, request):
+    def _latest(self):
+        with self.database.read() as connection:
+            return history.latest(connection, self.visitor)
+
+    def _sign_in(self, client):
+        client.known.session["latest"] = self._latest()
+        client.outbox.owner = self.visitor
+
+    def _leave(self, request):
+        parts = (
+            request.body["requests"] if request.url == "/api/batch" else [{"body": request.body}]
+        )
+        owners = {r["owner"] for part in parts for r in (part.get("body") or {}).get("reports", [])}
+        # Only through storage can a tab learn of a sign-in in another.
+        assert owners <= {self.visitor} or self._storage_threw, "sent as the wrong visitor"
+        return self._meet(self.weather, request, self.visitor)
+
+    def _meet(self, fate, request, cookie):
         if fate == "delayed":
-            self._in_transit.append(self.browser.exchanges[-1])
+            self._in_transit.append((self.browser.exchanges[-1], cookie))
             return None
         if fate in REFUSALS:
             return REFUSALS[fate]
-        sender = self.stranger if fate == "cookie lost" else self.visitor
+        if fate in BATCH_REFUSALS and request.url == "/api/batch":
+            return BATCH_REFUSALS[fate]
+        sender = self.stranger if fate == "cookie lost" else cookie
         body = self._answer(sender, request.url, request.body)
         return Response(0) if fate == "reply lost" else Response(200, body)
 

@@ -1,3 +1,0 @@
-from fewer.outbox.lanes import Buffer
-
-__all__ = ["Buffer"]
