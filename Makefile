@@ -20,11 +20,11 @@ simulate: .venv/.installed
 	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/fewer/simulation -k schedule
 
 test-browsers: setup .venv/.browsers
-	$(BIN)/python -m tests.browsers.drivers
-	$(BIN)/pytest tests/browsers/journey.py
+	$(BIN)/python -m tests.e2e.engines.drivers
+	$(BIN)/pytest tests/e2e/engines/journey.py
 
 test-postgres: setup
-	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/api tests/devserver
+	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/server tests/devserver tests/simulation
 
 test-cluster: setup
 	$(BIN)/pytest --capture=no tests/deployment/cluster.py
@@ -37,7 +37,7 @@ test-lowest: setup
 	$(BIN)/uv venv --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct --no-deps pyproject.toml -o .venv/lowest/pins.txt
 	$(BIN)/uv pip install --python .venv/lowest --constraints .venv/lowest/pins.txt --editable '.[dev]'
-	.venv/lowest/bin/pytest -W ignore::DeprecationWarning tests/api tests/server tests/unit
+	.venv/lowest/bin/pytest -W ignore::DeprecationWarning tests/server tests/fewer
 
 bench: setup chromium bench/node_modules/.package-lock.json
 	$(BIN)/python -m bench

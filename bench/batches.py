@@ -12,9 +12,9 @@ import psutil
 from bench.charts import bars
 from bench.page import Section, Target, table
 from bench.sites import JOBS, Visitor, data_folder, job_ids, server_on
+from shortlist.screens.job import reads_of
 from shortlist.server.delivery import DEFAULT, SINGLE_CALLS
 from shortlist.simulation.workloads import carousel_visit
-from shortlist.ui.views.job import reads_of
 from tests.servers import Server
 
 ROUNDS = 20

@@ -12,10 +12,10 @@ from sqlalchemy import func, select
 from bench.page import Section, Target, table
 from bench.sites import JOBS, data_folder, job_ids
 from shortlist.server import delivery
-from shortlist.server.ops import experiments
-from shortlist.server.ops.meter import SAVE_EVERY
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import participants
+from shortlist.server.telemetry import experiments
+from shortlist.server.telemetry.meter import SAVE_EVERY
 from tests.servers import Server
 
 PAGES = 1000

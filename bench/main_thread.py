@@ -40,7 +40,7 @@ BACKLOG = 1000
 PROBE = """
 import js
 from pyscript.ffi import create_proxy
-from shortlist.ui.main import app
+from shortlist.browser.main import app
 
 js.pending = create_proxy(lambda: len(app.client.outbox.waiting()))
 js.probe = create_proxy(lambda job: app.client.view({"id": job, "online": False}))

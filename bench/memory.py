@@ -37,7 +37,7 @@ import sys
 import js
 from fewer.text import MICROPYTHON
 from pyscript.ffi import create_proxy
-from shortlist.ui.main import app
+from shortlist.browser.main import app
 
 def heap():
     if MICROPYTHON:

@@ -14,13 +14,13 @@ from typing import Any
 
 from bench import scoring
 from fewer import Host, doubling, fibonacci, linear
+from shortlist.browser.client import Client
+from shortlist.screens.state import VisitorState
 from shortlist.server.delivery import DEFAULT
 from shortlist.server.scoring import ledger
 from shortlist.server.storage.database import Database
 from shortlist.server.visitors import profiles
 from shortlist.simulation.tab import Tab
-from shortlist.ui.client import Client
-from shortlist.ui.views.known import Known
 
 HELD, PLAIN, TANSTACK = "Fibonacci, held", "Fibonacci", "TanStack Query at 1 s"
 # The held client is first, so that it is the one that starts the scores, as a lone page does.
@@ -60,8 +60,8 @@ class Results:
 
 
 def client_on(host: Host, name: str, session: dict[str, Any], record: Record) -> Client:
-    known = Known(session | {"delivery": DEFAULT if name == HELD else DEFAULT | {"hold": 0}})
-    client = Client(host, known, lambda what: record.see(known.scores))
+    state = VisitorState(session | {"delivery": DEFAULT if name == HELD else DEFAULT | {"hold": 0}})
+    client = Client(host, state, lambda what: record.see(state.scores))
     client.poller.schedule = SCHEDULES[name]
     host.on("trace", lambda what, facts: what == "poll" and record.asked.append(host.clock.now()))
     return client

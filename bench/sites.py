@@ -17,14 +17,14 @@ from sqlalchemy import select
 
 from fewer import Request, Response
 from fewer.testing import FakeBrowser
+from shortlist.browser.client import Client
 from shortlist.bundler.release import CHECKOUT
+from shortlist.screens.state import VisitorState
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.reading import read_postings
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import jobs
-from shortlist.ui.client import Client
-from shortlist.ui.views.known import Known
 from tests.servers import Server
 
 NYC = CHECKOUT.parent / "shared/data/nyc-jobs.csv.gz"
@@ -108,7 +108,7 @@ class Visitor:
         session = self.line.get("/api/session") | {"delivery": delivery}
         self.browser = FakeBrowser(self.line, latency=LATENCY)
         self.tab = self.browser.open()
-        self.client = Client(self.tab, Known(session))
+        self.client = Client(self.tab, VisitorState(session))
         self.wait(0)
 
     def wait(self, seconds: float = LATENCY) -> None:

@@ -10,12 +10,12 @@ from bench.charts import bars
 from bench.page import Section, Target, table
 from bench.sites import LATENCY, Visitor, data_folder, server_on
 from fewer.testing import Exchange
+from shortlist.screens.address import Address, link
+from shortlist.screens.job import JobScreen
+from shortlist.screens.screen import Screen, job_url
+from shortlist.screens.search import PAGE, SearchScreen
 from shortlist.server.delivery import DEFAULT, LANES, SINGLE_CALLS
 from shortlist.simulation.workloads import browsing_visit
-from shortlist.ui.views.address import Address, link
-from shortlist.ui.views.job import JobScreen
-from shortlist.ui.views.screen import Screen, job_url
-from shortlist.ui.views.search import PAGE, SearchScreen
 from tests.servers import Server
 
 VISITS = 80
@@ -113,14 +113,14 @@ def section(effort: float) -> Section:
 def _browse(server: Server, arm: Arm, gaps: list[float]) -> None:
     """One visit. Each gap is spent on a job's page."""
     with closing(Visitor(server, arm.delivery)) as visitor:
-        client, known, open_screen = visitor.client, visitor.client.known, _router(visitor)
+        client, state, open_screen = visitor.client, visitor.client.state, _router(visitor)
         reads_shown, viewed_at = 0, {}
         for number, gap in enumerate(gaps):
-            if arm.by_the_list or number == len(known.trail):
+            if arm.by_the_list or number == len(state.result_ids):
                 open_screen(
-                    SearchScreen(Address(link("/", [("pages", number // PAGE + 1)])), known)
+                    SearchScreen(Address(link("/", [("pages", number // PAGE + 1)])), state)
                 )
-            screen = JobScreen(Address(job_url(known.trail[number])), known)
+            screen = JobScreen(Address(job_url(state.result_ids[number])), state)
             open_screen(screen)
             reads_shown += len(screen.replies)
             viewed_at[screen.job] = visitor.browser.clock.now()
@@ -143,7 +143,7 @@ def _browse(server: Server, arm: Arm, gaps: list[float]) -> None:
 
 
 def _router(visitor: Visitor) -> Callable[[Screen], None]:
-    """Opens screens as `shortlist.ui.app.App.open` does, and waits for their reads."""
+    """Opens screens as `shortlist.browser.app.App.open` does, and waits for their reads."""
     module = ""
 
     def open_screen(screen: Screen) -> None:

@@ -9,6 +9,8 @@ import pytest
 from shortlist.server.storage.database import Database
 from tests import postgres
 
+pytest_plugins = ["tests.apps"]
+
 
 @pytest.fixture
 def database_url():

@@ -72,7 +72,7 @@ def main(
             traceback.print_exception(error)
             server = WatchingServer(errors.error_app(channel, error), channel, watching=True)
         else:
-            server = WatchingServer(app, channel, not no_reload, opened.waiting_room.empty)
+            server = WatchingServer(app, channel, not no_reload, opened.held_polls.empty)
         server.run_on(listener.dup())
         running.close()
         if not server.signalled:

@@ -39,7 +39,9 @@ def assets_with_tools(channel: Channel) -> Assets:
     tags = channel.tags(templates.script_line(manifest.template))
     # Ahead of PyScript, which keeps hold of the `console.error` that it finds.
     template = manifest.template.replace("$head", tags + "$head")
-    template = template.replace("from shortlist.ui.main import", "from devserver.page.main import")
+    template = template.replace(
+        "from shortlist.browser.main import", "from devserver.page.main import"
+    )
     slots = {
         runtime: slots | {"config": _with_package(slots["config"], "page")}
         for runtime, slots in manifest.slots.items()

@@ -14,8 +14,8 @@ from sqlalchemy import Connection
 
 from devserver.channel import Channel
 from shortlist.server.scoring import ledger
+from shortlist.server.scoring.held_polls import HeldPoll, HeldPolls
 from shortlist.server.scoring.ledger import Score, look_up
-from shortlist.server.scoring.waiting import Seat, WaitingRoom
 from shortlist.server.storage.database import Database
 
 PENDING: Score = {"state": "pending"}
@@ -58,7 +58,7 @@ class ScoreFaults:
         return now >= asked + self._channel.faults.slow_scores
 
 
-class FaultyHeldPolls(WaitingRoom):
+class FaultyHeldPolls(HeldPolls):
     """Under a score fault a held poll rereads its scores, and ignores what workers announce."""
 
     def __init__(self, database: Database, capacity: int, channel: Channel) -> None:
@@ -67,7 +67,7 @@ class FaultyHeldPolls(WaitingRoom):
         self._channel = channel
 
     @contextmanager
-    def seat(self, resume_key: str, ids: Collection[str]) -> Iterator[Seat | None]:
+    def seat(self, resume_key: str, ids: Collection[str]) -> Iterator[HeldPoll | None]:
         faulty = self._channel.faults.affects_scores
         with super().seat("nobody's" if faulty else resume_key, ids) as seat:
             watching = faulty and seat and asyncio.create_task(self._watch(seat, resume_key, ids))
@@ -77,7 +77,7 @@ class FaultyHeldPolls(WaitingRoom):
                 if watching:
                     watching.cancel()
 
-    async def _watch(self, seat: Seat, resume_key: str, ids: Collection[str]) -> None:
+    async def _watch(self, seat: HeldPoll, resume_key: str, ids: Collection[str]) -> None:
         def settled() -> list[str]:
             with self._ledger_database.read() as connection:
                 scores = ledger.look_up(connection, resume_key, ids)

@@ -44,8 +44,8 @@ def worker(data: Path, url: str) -> Supervisor:
 
 @contextmanager
 def with_dev_tools(site: Site, channel: Channel) -> Iterator[ASGIApp]:
-    site.waiting_room.close()
-    site.waiting_room = FaultyHeldPolls(site.database, site.settings.held_polls, channel)
+    site.held_polls.close()
+    site.held_polls = FaultyHeldPolls(site.database, site.settings.held_polls, channel)
     score_faults, handler = ScoreFaults(channel), ErrorLogHandler(channel.report)
     for name in LOGGERS:
         logging.getLogger(name).addHandler(handler)

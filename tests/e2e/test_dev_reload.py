@@ -56,7 +56,7 @@ def expect_error(page, path, line, message):
 
 
 def test_each_kind_of_server_error_shows_and_fixing_it_recovers(visit, site, checkout):
-    view, cards = "app/shortlist/ui/views/words.py", "app/shortlist/server/api/cards.py"
+    view, cards = "app/shortlist/screens/words.py", "app/shortlist/server/api/cards.py"
     scorer = "app/shortlist/server/scoring/scorer.py"
     with ExitStack() as running:
         with appended(checkout / view, "def (\n") as line:
@@ -83,7 +83,7 @@ def test_each_kind_of_server_error_shows_and_fixing_it_recovers(visit, site, che
 
 @both_runtimes
 def test_errors_in_the_page_show_at_import_and_in_a_callback(visit, site, checkout):
-    file = "app/shortlist/ui/pages/page.py"
+    file = "app/shortlist/browser/pages/page.py"
     mistakes = (
         "Page.on_vote = lambda *_: 1 / 0\n"
         "if js.location.search: raise ValueError('at import')\n"  # So one build makes both.

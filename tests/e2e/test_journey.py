@@ -6,8 +6,8 @@ from statistics import mean
 
 from playwright.sync_api import expect
 
-from tests.api.calls import RESUMES
 from tests.e2e.visitor import both_runtimes
+from tests.server.calls import RESUMES
 
 
 @both_runtimes

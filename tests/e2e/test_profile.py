@@ -2,8 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.api.calls import RESUMES
 from tests.e2e.visitor import both_runtimes, ready
+from tests.server.calls import RESUMES
 
 QUEUED = """async () => {
     const request = indexedDB.open('fewer')

@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from shortlist.__main__ import main
-from shortlist.server.ops.audience import audience_of
-from shortlist.server.ops.comparison import FEWEST_VISITORS
+from shortlist.server.telemetry.audience import audience_of
+from shortlist.server.telemetry.comparison import FEWEST_VISITORS
 from shortlist.simulation import crowd, workloads
 from tests.servers import Server
 

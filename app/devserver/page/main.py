@@ -10,8 +10,8 @@ from devserver.page.recorder import Recorder
 from fewer.browser import Browser
 from fewer.browser.values import attempt, read_property
 from fewer.text import from_json
-from shortlist.ui import main
-from shortlist.ui.stage import element
+from shortlist.browser import main
+from shortlist.browser.renderer import element
 
 if TYPE_CHECKING:
     from typing import Any

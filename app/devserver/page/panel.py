@@ -9,8 +9,8 @@ import js
 from devserver.page import timeline, views
 from fewer import Request
 from fewer.host import Alarm
-from shortlist.ui import main
-from shortlist.ui.stage import element
+from shortlist.browser import main
+from shortlist.browser.renderer import element
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from devserver.page.recorder import Recorder
     from fewer import Response
     from fewer.browser import Browser
-    from shortlist.ui.app import App
-    from shortlist.ui.views.html import Html
+    from shortlist.browser.app import App
+    from shortlist.screens.html import Html
 
 REDRAW_EVERY = 0.25
 SCORE_FAULTS = ("slow_scores", "backlog", "failing_scores")

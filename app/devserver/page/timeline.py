@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.ui.views.html import Html, h
-from shortlist.ui.views.words import count
+from shortlist.screens.html import Html, h
+from shortlist.screens.words import count
 
 if TYPE_CHECKING:
     from devserver.page.recorder import Exchange

@@ -5,8 +5,13 @@ from pathlib import Path
 
 from shortlist.bundler.store import Files
 
-INCLUDED = ("fewer/**/*.py", "shortlist/__init__.py", "shortlist/ui/**/*.py")
-LEFT_OUT = {"fewer/asgi.py", "fewer/blocking.py", "fewer/testing.py"}
+INCLUDED = (
+    "fewer/**/*.py",
+    "shortlist/__init__.py",
+    "shortlist/browser/**/*.py",
+    "shortlist/screens/**/*.py",
+)
+LEFT_OUT = {"fewer/asgi.py", "fewer/blocking.py", "fewer/testing.py", "shortlist/browser/desk.py"}
 
 
 def read(folder: Path, *patterns: str) -> dict[str, bytes]:

@@ -1,11 +1,11 @@
 """What one server process has, for as long as it runs."""
 
-from shortlist.server.ops.meter import Meter
+from shortlist.server.scoring.held_polls import HeldPolls
 from shortlist.server.scoring.queue import ScoreQueue
-from shortlist.server.scoring.waiting import WaitingRoom
 from shortlist.server.settings import Settings
 from shortlist.server.storage.database import Database
-from shortlist.server.visitors.passes import Passes
+from shortlist.server.telemetry.meter import Meter
+from shortlist.server.visitors.tokens import TokenSigner
 
 
 class Site:
@@ -13,12 +13,12 @@ class Site:
         self.database = database
         self.settings = settings
         database.erase_deleted()  # In case the last run ended before it could.
-        self.passes = Passes(database)
+        self.tokens = TokenSigner(database)
         self.queue = ScoreQueue(database)
-        self.waiting_room = WaitingRoom(database, settings.held_polls)
+        self.held_polls = HeldPolls(database, settings.held_polls)
         self.meter = Meter(database)
 
     def close(self) -> None:
         self.meter.close()
-        self.waiting_room.close()
+        self.held_polls.close()
         self.queue.close()

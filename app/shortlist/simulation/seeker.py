@@ -12,14 +12,14 @@ from random import Random
 from typing import Any
 
 from fewer import Host, Request, Response
+from shortlist.browser.client import Client
+from shortlist.screens.address import Address, link
+from shortlist.screens.carousel import DEAL_AT, CarouselScreen
+from shortlist.screens.job import JobScreen
+from shortlist.screens.screen import Screen, job_url
+from shortlist.screens.search import SearchScreen
+from shortlist.screens.state import VisitorState
 from shortlist.simulation import workloads
-from shortlist.ui.client import Client
-from shortlist.ui.views.address import Address, link
-from shortlist.ui.views.carousel import DEAL_AT, CarouselScreen
-from shortlist.ui.views.job import JobScreen
-from shortlist.ui.views.known import Known
-from shortlist.ui.views.screen import Screen, job_url
-from shortlist.ui.views.search import SearchScreen
 
 Report = dict[str, Any]
 Wait = Callable[[Callable[[Any], None]], object]
@@ -89,7 +89,7 @@ class Seeker:
             trade = self._chance.choice(TRADES[:-1])
             resume = f"A fictional {trade}.\nSix years of experience as a senior {trade}."
             yield from self._send_until_ok(Request("PUT", "/api/profile", {"resume": resume}))
-        self._client = Client(self._host, Known(session), self._changed)
+        self._client = Client(self._host, VisitorState(session), self._changed)
         self.id = session["id"]
         for _ in count() if visits is None else range(visits):
             self._host.emit("visible")
@@ -101,7 +101,7 @@ class Seeker:
     def _vote_on_cards(self) -> Script:
         gaps = workloads.carousel_visit(self._chance)
         choices = self._chance.choices(list(CHOICES), list(CHOICES.values()), k=len(gaps))
-        screen = CarouselScreen(Address("/carousel"), self._client.known)
+        screen = CarouselScreen(Address("/carousel"), self._client.state)
         screen.unsaved = self._client.recall_queued_votes()
         yield from self._open(screen)
         for gap, choice in zip(gaps, choices, strict=True):
@@ -119,21 +119,21 @@ class Seeker:
     def _browse(self) -> Script:
         """Search, then step through the results as "Next job" does."""
         gaps = workloads.browsing_visit(self._chance)
-        known = self._client.known
+        state = self._client.state
         results = yield from self._search(self._chance.choice(TRADES))
         for gap in gaps:
             yield gap
             results = results or (yield from self._search(""))
             if not results:
                 return
-            screen = JobScreen(Address(job_url(results.pop(0))), known)
+            screen = JobScreen(Address(job_url(results.pop(0))), state)
             yield from self._open(screen)
             if posting := screen.body("posting"):
                 self.reports.append(self._made_by(self._client.view, posting))
                 self._client.prefetch_after(screen.job)
 
     def _search(self, text: str) -> Script:
-        screen = SearchScreen(Address(link("/", [("q", text)])), self._client.known)
+        screen = SearchScreen(Address(link("/", [("q", text)])), self._client.state)
         yield from self._open(screen)
         return [job["id"] for job in screen.jobs()]
 
@@ -145,7 +145,7 @@ class Seeker:
                 self._client.leave_module()
 
         self._client.poller.cancel()
-        self._client.known.scores.clear()
+        self._client.state.scores.clear()
         screen.take((yield load))
         self._watch(screen)
 
@@ -153,7 +153,7 @@ class Seeker:
         return lambda resume: self._client.read(screen.reads(), resume)
 
     def _watch(self, screen: Screen) -> None:
-        self.scores |= {job["id"]: screen.known.score(job["id"]) for job in screen.jobs()}
+        self.scores |= {job["id"]: screen.state.score(job["id"]) for job in screen.jobs()}
         self._client.watch(screen.unscored(), detail=screen.module == "job")
 
     def _send_until_ok(self, request: Request) -> Script:
@@ -169,7 +169,7 @@ class Seeker:
 
     def _changed(self, what: str) -> None:
         if what == "scores":
-            known = self._client.known.scores
+            known = self._client.state.scores
             self.scores |= {job: score for job, score in known.items() if job in self.scores}
 
     def _unsettled_scores(self) -> list[str]:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from fewer import Response
 from fewer.testing import FakeBrowser, Tab
+from shortlist.browser.client import Client
+from shortlist.screens.state import VisitorState
 from shortlist.server import delivery
 from shortlist.server.visitors import history, reports
-from shortlist.server.visitors.passes import new_visitor_id
-from shortlist.ui.client import Client
-from shortlist.ui.views.known import Known
+from shortlist.server.visitors.tokens import new_visitor_id
 
 JOBS = ["sample-001", "sample-002"]
 NO_SUCH_JOB = "withdrawn"
@@ -52,7 +52,7 @@ class Made:
 class WatchedClient(Client):
     def __init__(self, world, tab, session):
         self.world, self.tab = world, tab
-        super().__init__(tab, Known(session))
+        super().__init__(tab, VisitorState(session))
         self.outbox.capacity = world.capacity or self.outbox.capacity
         add = self.outbox.add
         self.outbox.add = lambda *args, **options: world.record(add(*args, **options), tab)

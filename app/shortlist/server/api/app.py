@@ -8,10 +8,10 @@ screen, starts again at the last three.
     /static        the built runtime, which needs no visitor
     /ops, /metrics the operator's pages, which no visitor's call can reach
     RequestTimer
-    Door           who is asking, and whether they are asking too much
+    VisitorMiddleware           who is asking, and whether they are asking too much
     BatchEndpoint
     PartTimer
-    Toll           one call's worth of the rate limit
+    CallRateLimit           one call's worth of the rate limit
     routes
 """
 
@@ -26,12 +26,12 @@ from shortlist.server.api import batch, jobs, pages, problems, profile, reports,
 from shortlist.server.api.error_pages import ErrorPages
 from shortlist.server.api.guard import Guard
 from shortlist.server.api.limits import BATCH_PARTS, BODY_BYTES
-from shortlist.server.api.throttle import Throttle, Toll
-from shortlist.server.api.visit import Door
+from shortlist.server.api.throttle import CallRateLimit, Throttle
+from shortlist.server.api.visit import VisitorMiddleware
 from shortlist.server.assets import Assets
 from shortlist.server.ops import routes as ops
-from shortlist.server.ops.usage import PartTimer, RequestTimer
 from shortlist.server.site import Site
+from shortlist.server.telemetry.usage import PartTimer, RequestTimer
 
 
 def create_app(site: Site, assets: Assets) -> ASGIApp:
@@ -45,13 +45,15 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
         exception_handlers=problems.HANDLERS,
     )
     throttle = Throttle(site.settings.rate)
-    calls = PartTimer(Toll(routes, throttle))
+    calls = PartTimer(CallRateLimit(routes, throttle))
     for module in (jobs, search, scores, reports, profile):
         routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
     routes.include_router(pages.router(calls, assets))
     batch.describe(routes.openapi())
 
-    door = Door(BatchEndpoint(calls, limit=BATCH_PARTS, max_bytes=BODY_BYTES), site, throttle)
+    door = VisitorMiddleware(
+        BatchEndpoint(calls, limit=BATCH_PARTS, max_bytes=BODY_BYTES), site, throttle
+    )
     visits = RequestTimer(door, site.meter.record)
     operators = ops.create_app(site, assets)
     static = problems.answering(Router([Mount("/static", assets.app)]))

@@ -6,9 +6,9 @@ from http import HTTPStatus
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from shortlist.screens.html import h
+from shortlist.screens.layout import navigation
 from shortlist.server.assets import Assets
-from shortlist.ui.views.html import h
-from shortlist.ui.views.layout import navigation
 
 
 class ErrorPages:

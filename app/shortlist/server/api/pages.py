@@ -14,13 +14,13 @@ from starlette.types import ASGIApp
 
 import fewer
 from fewer.asgi import Refusal, subrequest
+from shortlist.screens.address import Address
+from shortlist.screens.layout import first_screen
+from shortlist.screens.routes import screen_for
+from shortlist.screens.state import VisitorState
 from shortlist.server.api import scores
 from shortlist.server.api.visit import Visiting
 from shortlist.server.assets import Assets
-from shortlist.ui.views.address import Address
-from shortlist.ui.views.known import Known
-from shortlist.ui.views.layout import first_screen
-from shortlist.ui.views.routes import screen_for
 
 # Searches are without number, and the other pages are each visitor's own. Jobs may be read.
 ROBOTS = """\
@@ -57,7 +57,7 @@ def router(api: ASGIApp, assets: Assets) -> APIRouter:
         if not session.ok:
             raise Refusal(session.status, session.problem, {"Retry-After": "2"})
         query = request.scope["query_string"].decode(errors="replace")
-        screen = screen_for(Address(f"{request.url.path}?{query}"), Known(session.body))
+        screen = screen_for(Address(f"{request.url.path}?{query}"), VisitorState(session.body))
         replies = {name: await read(url) for name, url in screen.reads().items()}
         screen.take(replies)
         if request.method == "GET" and (wanted := screen.unscored()):

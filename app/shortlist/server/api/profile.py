@@ -12,12 +12,12 @@ from starlette.concurrency import run_in_threadpool
 from fewer.asgi import Refusal
 from shortlist.server.api.visit import Visit, Visiting
 from shortlist.server.matching.sample import SAMPLE_RESUME
-from shortlist.server.ops import experiments
 from shortlist.server.resumes import MAX_CHARACTERS, UnreadableResume, read_resume, tidy_resume
 from shortlist.server.scoring import ledger
+from shortlist.server.telemetry import experiments
 from shortlist.server.visitors import history, profiles
-from shortlist.server.visitors.passes import new_visitor_id, next_version
 from shortlist.server.visitors.profiles import Visitor
+from shortlist.server.visitors.tokens import new_visitor_id, next_version
 
 router = APIRouter(tags=["profile"])
 
@@ -54,7 +54,7 @@ def me(visit: Visiting) -> JSONResponse:
 @router.post("/recover")
 def recover(visit: Visiting, body: Recovery) -> JSONResponse:
     """Become the visitor whose recovery key this is."""
-    key = visit.site.passes.holder("recovery", body.key)
+    key = visit.site.tokens.holder("recovery", body.key)
     if key is None:
         raise Refusal(404, "That private link is incomplete, or belongs to another site.")
     try:
@@ -70,7 +70,7 @@ def recover(visit: Visiting, body: Recovery) -> JSONResponse:
 def new_key(visit: Visiting) -> JSONResponse:
     """A new recovery key. Using it at `/api/recover` ends every earlier key and cookie."""
     visitor = _known_visitor(visit)
-    key = visit.site.passes.issue("recovery", visitor.id, next_version(visitor.key_version))
+    key = visit.site.tokens.issue("recovery", visitor.id, next_version(visitor.key_version))
     return JSONResponse({"key": key})
 
 
@@ -141,7 +141,7 @@ def _session(connection: Connection, visit: Visit) -> dict[str, Any]:
     visitor = visit.visitor
     return {
         "id": visitor.id,
-        "key": visit.site.passes.issue("recovery", visitor.id, visitor.key_version),
+        "key": visit.site.tokens.issue("recovery", visitor.id, visitor.key_version),
         "site": visit.site.database.name,
         "has_resume": visitor.has_resume,
         "resume_key": visitor.resume_key,

@@ -14,8 +14,8 @@ from shortlist.server.api.ids import Ids
 from shortlist.server.api.visit import Visit, Visiting
 from shortlist.server.catalogue import jobs
 from shortlist.server.scoring import ledger
+from shortlist.server.scoring.held_polls import HeldPoll
 from shortlist.server.scoring.ledger import Score
-from shortlist.server.scoring.waiting import Seat
 from shortlist.server.storage.failures import UNAVAILABLE
 
 LONGEST_HOLD = 25
@@ -40,7 +40,7 @@ async def poll(
     until = loop.time() + min(LONGEST_HOLD, resume / 1000 if resume else wait)
     headers = {}
     visit.usage.poll = "job" if detail else "list"
-    with visit.site.waiting_room.seat(visit.visitor.resume_key, ids) as seat:
+    with visit.site.held_polls.seat(visit.visitor.resume_key, ids) as seat:
         scores = await run_in_threadpool(started, visit, ids, detail)
         settled = [job for job, score in scores.items() if score["state"] != "pending"]
         # A settled score is news, unless this poll takes over from one that was held until now.
@@ -101,7 +101,7 @@ def _preference(header: str, name: str) -> int:
     return int(found[1]) if found else 0
 
 
-async def _hold(request: Request, seat: Seat, seconds: float) -> None:
+async def _hold(request: Request, seat: HeldPoll, seconds: float) -> None:
     async def release_when_gone() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass

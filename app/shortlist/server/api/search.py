@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import JSONResponse
 
+from shortlist.screens.carousel import MOST_EXCLUDED
+from shortlist.screens.search import PAGE
 from shortlist.server.api import cards
 from shortlist.server.api.ids import Ids, split_ids
 from shortlist.server.api.limits import QUERY_CHARACTERS
@@ -16,8 +18,6 @@ from shortlist.server.matching.requirements import requirements
 from shortlist.server.storage.database import Database
 from shortlist.server.visitors import history, profiles
 from shortlist.server.visitors.spreadsheet import shortlist_csv
-from shortlist.ui.views.carousel import MOST_EXCLUDED
-from shortlist.ui.views.search import PAGE
 
 HIGHLIGHTS = 4
 

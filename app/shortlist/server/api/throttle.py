@@ -54,7 +54,7 @@ class Throttle:
         self._addresses.charge(address, now, calls)
 
 
-class Toll:
+class CallRateLimit:
     """Charges for each call after a request's first, so that a batch counts as its parts."""
 
     def __init__(self, app: ASGIApp, throttle: Throttle) -> None:

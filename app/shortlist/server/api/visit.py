@@ -14,11 +14,11 @@ from fewer.asgi import Refusal
 from shortlist.server.api.cookies import cookie_header
 from shortlist.server.api.throttle import Throttle
 from shortlist.server.catalogue import jobs
-from shortlist.server.ops.usage import Usage
 from shortlist.server.site import Site
+from shortlist.server.telemetry.usage import Usage
 from shortlist.server.visitors import profiles
-from shortlist.server.visitors.passes import Holder, new_visitor_id
 from shortlist.server.visitors.profiles import Visitor
+from shortlist.server.visitors.tokens import Holder, new_visitor_id
 
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
 
@@ -53,7 +53,7 @@ async def _current(request: Request) -> Visit:
 Visiting = Annotated[Visit, Depends(_current)]
 
 
-class Door:
+class VisitorMiddleware:
     """Knows visitors by their cookie, and gives one to anybody else.
 
     A request may name its visitor in `Shortlist-Visitor`, and is refused if the cookie is not
@@ -66,9 +66,9 @@ class Door:
         self._throttle = throttle
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        passes = self._site.passes
+        tokens = self._site.tokens
         request = HTTPConnection(scope)
-        holder = passes.holder("cookie", request.cookies.get(passes.cookie_name, ""))
+        holder = tokens.holder("cookie", request.cookies.get(tokens.cookie_name, ""))
         newcomer = Visitor(new_visitor_id(simulated="shortlist-simulated" in request.headers))
         self._throttle.admit(scope, holder.id if holder else newcomer.id, 1)
         visitor = await run_in_threadpool(self._find, holder) if holder else None
@@ -102,6 +102,6 @@ class Door:
         return visitor if visitor and visitor.key_version == holder.version else None
 
     def _cookie(self, request: HTTPConnection, visitor: Visitor) -> str:
-        passes = self._site.passes
-        value = passes.issue("cookie", visitor.id, visitor.key_version)
-        return cookie_header(request, passes.cookie_name, value, COOKIE_SECONDS)
+        tokens = self._site.tokens
+        value = tokens.issue("cookie", visitor.id, visitor.key_version)
+        return cookie_header(request, tokens.cookie_name, value, COOKIE_SECONDS)

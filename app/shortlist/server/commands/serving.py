@@ -74,7 +74,7 @@ def serve_command(
         nullcontext() if no_worker else Supervisor(worker),
     ):
         app = create_app(site, Assets.load())
-        Server(app, site.waiting_room.empty, proxies=list(map(str, proxies))).run_on(listener)
+        Server(app, site.held_polls.empty, proxies=list(map(str, proxies))).run_on(listener)
 
 
 @contextmanager

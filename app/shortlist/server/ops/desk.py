@@ -12,9 +12,9 @@ from sqlalchemy import Connection, Row, Select, exists, func, select
 
 from shortlist.server.catalogue.jobs import LISTED
 from shortlist.server.catalogue.terms import fold
-from shortlist.server.ops.audience import Audience
 from shortlist.server.storage.tables import choices, jobs, reports
-from shortlist.server.visitors.passes import SIMULATED
+from shortlist.server.telemetry.audience import Audience
+from shortlist.server.visitors.tokens import SIMULATED
 
 HISTORY = 24 * 3600
 # A report is stamped before it commits, and by any machine's clock, so one can turn up behind

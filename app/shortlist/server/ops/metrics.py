@@ -8,8 +8,8 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 from sqlalchemy import Connection
 
-from shortlist.server.ops.audience import AUDIENCES
-from shortlist.server.ops.figures import Figures
+from shortlist.server.telemetry.audience import AUDIENCES
+from shortlist.server.telemetry.figures import Figures
 
 
 def exposition(connection: Connection) -> bytes:

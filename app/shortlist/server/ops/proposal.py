@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from shortlist.server import delivery
-from shortlist.server.ops.experiments import Delivery
+from shortlist.server.telemetry.experiments import Delivery
 
 LARGEST_LANE = 100
 LONGEST_WAIT = 300

@@ -15,16 +15,17 @@ from shortlist.server import presence
 from shortlist.server.api import problems
 from shortlist.server.api.cookies import cookie_header
 from shortlist.server.assets import Assets
-from shortlist.server.ops import desk, experiments, metrics, proposal
+from shortlist.server.ops import desk, metrics, proposal
 from shortlist.server.ops.access import SIGNED_IN_FOR, Access
-from shortlist.server.ops.audience import Audience
-from shortlist.server.ops.figures import Figures
 from shortlist.server.ops.views import desks, frame, traffic, trials
 from shortlist.server.site import Site
+from shortlist.server.telemetry import experiments
+from shortlist.server.telemetry.audience import Audience
+from shortlist.server.telemetry.figures import Figures
 
 CHALLENGE = {"WWW-Authenticate": "Bearer"}
 OPERATORS_PAGE = re.compile(r"/ops(/[a-z]+)*(\?.*)?")
-LIVE_DESK = files("shortlist").joinpath("live_desk.py")
+LIVE_DESK = files("shortlist").joinpath("browser/desk.py")
 
 
 async def _form(request: Request) -> dict[str, str]:

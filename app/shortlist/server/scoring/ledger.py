@@ -30,10 +30,10 @@ from sqlalchemy import (
     update,
 )
 
-from shortlist.server.ops.figures import add_waits
 from shortlist.server.storage.announcements import announce
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import scores
+from shortlist.server.telemetry.figures import add_waits
 from shortlist.server.visitors import profiles
 from shortlist.server.visitors.profiles import Visitor
 
@@ -43,7 +43,7 @@ MOST_DEFERRED = 200
 # Deferred rows' turns lie above this, where no other turn ever reaches.
 DEFERRED = 1e12
 LEASE_SECONDS = 10
-JOBS_A_LEASE = 4
+JOBS_PER_LEASE = 4
 # A score that has outlived this many workers may be what kills them.
 MOST_ATTEMPTS = 3
 
@@ -174,7 +174,7 @@ def lease(database: Database, worker: str) -> Lease | None:
         if first is None:
             return None
         same_resume = scores.c.resume_key == first.resume_key
-        ids = [row.job for row in connection.execute(free.where(same_resume).limit(JOBS_A_LEASE))]
+        ids = [row.job for row in connection.execute(free.where(same_resume).limit(JOBS_PER_LEASE))]
         taken = connection.execute(
             update(scores)
             .where(same_resume, scores.c.job.in_(ids))

@@ -157,7 +157,7 @@ visitors = Table(
     Column("resume", Text),
     Column("resume_key", Text, index=True),
     Column("retired", Boolean, nullable=False),
-    # Null until they replace their recovery key. See visitors/passes.py.
+    # Null until they replace their recovery key. See visitors/tokens.py.
     Column("key_version", Text),
 )
 
@@ -222,7 +222,7 @@ announcements = Table(
     sqlite_autoincrement=True,
 )
 
-# Running totals for /ops. See ops/figures.py for what the keys hold.
+# Running totals for /ops. See telemetry/figures.py for what the keys hold.
 figures = Table(
     "figures",
     metadata,

@@ -9,7 +9,7 @@ from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.announcements import retract
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import choices, participants, reports, scores, visitors
-from shortlist.server.visitors.passes import Holder, is_later
+from shortlist.server.visitors.tokens import Holder, is_later
 
 _LOOKUP = select(*visitors.c["resume_key", "key_version", "retired"]).where(
     visitors.c.id == bindparam("id")

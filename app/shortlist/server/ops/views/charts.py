@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from shortlist.ui.views.html import Html, h
+from shortlist.screens.html import Html, h
 
 HEIGHT, TOP, BOTTOM = 240, 14, 196
 

@@ -1,16 +1,16 @@
-"""Choosing a hiring desk, and the desk itself, which `shortlist.live_desk` keeps up to date."""
+"""Choosing a hiring desk, and the desk itself, which `shortlist.browser.desk` keeps up to date."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
+from shortlist.screens import words
+from shortlist.screens.html import Html, h
+from shortlist.screens.screen import job_url
 from shortlist.server.assets import Assets
-from shortlist.server.ops.audience import Audience
 from shortlist.server.ops.desk import MOST_EMPLOYERS, Arrival, Employer, History
 from shortlist.server.ops.views import amounts, frame
 from shortlist.server.ops.views.traffic import tile
-from shortlist.ui.views import words
-from shortlist.ui.views.html import Html, h
-from shortlist.ui.views.screen import job_url
+from shortlist.server.telemetry.audience import Audience
 
 PATH = "/ops/desks"
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from shortlist.screens.address import link
+from shortlist.screens.html import Html, h
 from shortlist.server.assets import Assets
-from shortlist.server.ops.audience import AUDIENCES, Audience
-from shortlist.ui.views.address import link
-from shortlist.ui.views.html import Html, h
+from shortlist.server.telemetry.audience import AUDIENCES, Audience
 
 SECTIONS = {"/ops": "Traffic", "/ops/experiments": "Experiments", "/ops/desks": "Desks"}
 

@@ -1,12 +1,12 @@
 """The figures: what the server is asked, what that costs, and how long visitors wait."""
 
+from shortlist.screens import words
+from shortlist.screens.html import Html, h
 from shortlist.server.assets import Assets
-from shortlist.server.ops.audience import Audience
-from shortlist.server.ops.figures import Figures
-from shortlist.server.ops.usage import BATCH
 from shortlist.server.ops.views import amounts, charts, frame
-from shortlist.ui.views import words
-from shortlist.ui.views.html import Html, h
+from shortlist.server.telemetry.audience import Audience
+from shortlist.server.telemetry.figures import Figures
+from shortlist.server.telemetry.usage import BATCH
 
 
 def page(assets: Assets, audience: Audience, figures: Figures) -> str:

@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
+from shortlist.screens import words
+from shortlist.screens.html import Html, h
 from shortlist.server import delivery
 from shortlist.server.assets import Assets
 from shortlist.server.ops import proposal
-from shortlist.server.ops.audience import Audience
-from shortlist.server.ops.comparison import CONFIDENCE, FEWEST_ACTIVE, FEWEST_VISITORS, Finding
-from shortlist.server.ops.experiments import Delivery, Experiment
 from shortlist.server.ops.views import amounts, charts, frame
-from shortlist.ui.views import words
-from shortlist.ui.views.html import Html, h
+from shortlist.server.telemetry.audience import Audience
+from shortlist.server.telemetry.comparison import (
+    CONFIDENCE,
+    FEWEST_ACTIVE,
+    FEWEST_VISITORS,
+    Finding,
+)
+from shortlist.server.telemetry.experiments import Delivery, Experiment
 
 PATH = "/ops/experiments"
 

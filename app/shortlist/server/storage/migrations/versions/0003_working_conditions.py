@@ -18,9 +18,7 @@ def upgrade() -> None:
         "UPDATE jobs SET internal = TRUE WHERE number IN (SELECT number FROM job_texts "
         "WHERE description LIKE 'This job is listed for current employees only.%')"
     )
-    op.execute(
-        "UPDATE jobs SET hybrid = TRUE WHERE NOT remote AND lower(location) LIKE '%hybrid%'"
-    )
+    op.execute("UPDATE jobs SET hybrid = TRUE WHERE NOT remote AND lower(location) LIKE '%hybrid%'")
     op.execute(
         "UPDATE jobs SET annual_min = NULL, annual_max = NULL "
         "WHERE pay_period IN ('hour', 'day') AND employment_type <> 'Full-time'"

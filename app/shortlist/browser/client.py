@@ -1,0 +1,145 @@
+"""All of a tab's talk with the server: scores polled, reads batched and reports queued.
+
+Nothing here touches the document, so tests and benchmarks run it as it is, on any `Host`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from fewer import Batcher, Lane, Outbox, Poller, Request, Response
+from fewer.poller import with_ids
+from shortlist.browser.prefetch import Prefetcher
+from shortlist.screens.job import reads_of
+from shortlist.screens.state import is_choice
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from fewer import Host
+    from shortlist.screens.state import Card, VisitorState
+
+
+class Client:
+    """Keeps `state` up to date. `on_change` is told `scores` or `choices`."""
+
+    def __init__(
+        self,
+        host: Host,
+        state: VisitorState,
+        on_change: Callable[[str], None] = lambda what: None,
+        on_lost_choice: Callable[[str], None] = lambda reason: None,
+        on_other_visitor: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.state = state
+        self.unsaved: set[str] = set()  # The ids of queued reports that are choices.
+        self._on_change = on_change
+        self._on_lost_choice = on_lost_choice
+        self._detail = False
+        self._delivery = state.session["delivery"]
+        self.outbox = Outbox(
+            host,
+            "/api/reports",
+            name="shortlist-" + state.session["site"],
+            owner=state.session["id"],
+            lanes=[Lane(**lane) for lane in self._delivery["lanes"]],
+            on_change=self._report_changed,
+            on_drop=self._report_dropped,
+            on_error=lambda reply, reports: on_other_visitor() if reply.needs_sign_in else None,
+        )
+        rider = self.outbox if self._delivery["ride_along"] else None
+        self.batcher = Batcher(host, "/api/batch", carry=rider)
+        self.prefetcher = Prefetcher(host, self.batcher)
+        self.poller = Poller(
+            host, self._poll, self._scored, read=_scores_in, hold=self._delivery["hold"]
+        )
+
+    def read(self, urls: dict[str, str], on_replies: Callable[[dict[str, Response]], None]) -> None:
+        """Make these reads together, and hand over all of their replies at once."""
+        replies: dict[str, Response] = {}
+
+        def collect(name: str) -> Callable[[Response], None]:
+            def on_reply(reply: Response) -> None:
+                # A 200 with no JSON is some proxy's page, not an answer.
+                replies[name] = Response(0) if reply.ok and reply.body is None else reply
+                if len(replies) == len(urls):
+                    on_replies(replies)
+
+            return on_reply
+
+        for name, url in urls.items():
+            self.prefetcher.get(url).then(collect(name))
+
+    def watch(self, jobs: list[str], detail: bool = False) -> None:
+        """Poll for these scores; with `detail`, for their breakdowns too."""
+        self._detail = detail
+        self.poller.watch(jobs)
+
+    def retry(self, job: str) -> None:
+        self.state.scores.pop(job, None)
+        request = Request("POST", with_ids("/api/scores/retry", [job]))
+        self.batcher.send(request).then(lambda reply: self.poller.watch([job]))
+
+    def prefetch_after(self, job: str) -> None:
+        """Read the next few jobs of the list in one batch, once the last few are used up."""
+        following = self.state.following(job, self._delivery["prefetch"])
+        if following and not self.prefetcher.has(reads_of(following[0])["posting"]):
+            self.prefetcher.fetch([url for each in following for url in reads_of(each).values()])
+
+    def vote(self, job: str, choice: str | None) -> None:
+        self._choose("vote", {"job": job, "choice": choice})
+
+    def mark_applied(self, job: str, applied: bool) -> None:
+        self._choose("applied", {"job": job, "applied": applied})
+
+    def view(self, job: Card) -> None:
+        lane = "online views" if job["online"] else "views"
+        self.outbox.add("view", {"job": job["id"]}, lane=lane)
+
+    def recall_queued_votes(self) -> list[str]:
+        """Put queued choices over the server's, and return the jobs that have a queued vote."""
+        jobs = []
+        for report in filter(is_choice, self.outbox.waiting()):
+            self._note(report)
+            if report["kind"] == "vote":
+                jobs.append(report["data"]["job"])
+        return jobs
+
+    def leave_module(self) -> None:
+        """Reports ride with the next page's reads if they can, and otherwise go alone."""
+        self.batcher.flush()
+        self.outbox.flush("navigation")
+
+    def _choose(self, kind: str, data: dict[str, Any]) -> None:
+        after = max(self.state.chosen_at(kind, data["job"]), self.state.session["latest"])
+        self.outbox.add(kind, data, lane="votes", after=after)
+
+    def _poll(self, ids: list[str]) -> Request:
+        return Request("GET", with_ids("/api/scores", ids) + ("&detail=1" if self._detail else ""))
+
+    def _scored(self, scores: dict[str, Any]) -> None:
+        self.state.scores.update(scores)
+        self._on_change("scores")
+
+    def _note(self, report: dict[str, Any]) -> None:
+        self.state.apply_report(report)
+        self.unsaved.add(report["id"])
+
+    def _report_changed(self, report: dict[str, Any], waiting: bool) -> None:
+        if not is_choice(report):
+            return
+        if waiting:
+            self._note(report)
+        else:
+            self.unsaved.discard(report["id"])
+        self._on_change("choices")
+
+    def _report_dropped(self, report: dict[str, Any], reason: str) -> None:
+        if is_choice(report) and reason != "forgotten":
+            self.state.retract(report)
+            self._on_lost_choice(reason)
+
+
+def _scores_in(body: Any) -> Any:
+    return body.get("scores") if isinstance(body, dict) else None

@@ -1,0 +1,150 @@
+"""What every page does: read, draw, poll for scores, and take votes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shortlist.browser.download import download
+from shortlist.browser.identity import VISITOR_HEADER
+from shortlist.browser.renderer import attribute, closest
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from fewer import Response
+    from shortlist.browser.app import App
+    from shortlist.screens.screen import Screen
+
+SAVING_PATIENCE = 5
+EXPORT_FAILED = "The export failed. "
+NOT_SAVED = "Some of your choices are not saved yet. Try again soon."
+
+
+class Page:
+    """A control with `data-action="x"` calls `on_x(control, event)`, and the page is redrawn."""
+
+    def __init__(self, app: App, screen: Screen) -> None:
+        self.app = app
+        self.client = app.client
+        self.screen = screen
+        self.closed = False
+        self.queued_votes = self.client.recall_queued_votes()
+        self._generation = 0
+
+    def load(self) -> None:
+        """Fill a screen that has just been opened."""
+        self.read(self.screen.reads(), self._loaded)
+
+    def take_over(self) -> None:
+        """Carry on with a screen that the server has filled."""
+        self.shown()
+
+    def refresh(self) -> None:
+        """Read everything again, leaving the screen as it is meanwhile."""
+        if not self.closed:
+            self._generation += 1
+            self.client.poller.cancel()
+            self.read(self.screen.reads(), self.shown)
+
+    def close(self) -> None:
+        self.closed = True
+
+    def shown(self) -> None:
+        """The screen has new replies."""
+        self.client.watch(self.screen.unscored())
+
+    def changed(self, what: str) -> None:
+        """New `scores` or `choices` are known."""
+        if what == "scores" and not self.client.poller.pending:
+            states = [self.app.state.score(job["id"])["state"] for job in self.screen.jobs()]
+            fine = all(state == "ready" for state in states)
+            self.app.renderer.announce("Scores are ready." if fine else "Some scores are missing.")
+
+    def summary(self) -> str:
+        """What a screen reader hears once the page has loaded."""
+        return self.screen.heading()
+
+    def read(self, urls: dict[str, str], then: Callable[[], None]) -> None:
+        """Replies that come after the page has closed, or been refreshed, are dropped."""
+        generation = self._generation
+
+        def on_replies(replies: dict[str, Response]) -> None:
+            if not self.closed and generation == self._generation:
+                self.screen.take(replies)
+                self.app.draw()
+                then()
+
+        self.client.read(urls, on_replies)
+
+    def when_saved(self, then: Callable[[], None]) -> None:
+        """Go on once the server has every queued report, or say that it has not."""
+        clock = self.app.browser.clock
+        deadline = clock.now() + SAVING_PATIENCE
+
+        def check() -> None:
+            if not self.client.outbox.waiting():
+                then()
+            elif clock.now() < deadline:
+                clock.call_later(0.05, check)
+            else:
+                self.app.show_error(NOT_SAVED)
+                withdraw_once_saved()
+
+        def withdraw_once_saved() -> None:
+            if not self.client.outbox.waiting():
+                self.app.withdraw(NOT_SAVED)
+            elif self.app.trouble == NOT_SAVED:
+                clock.call_later(0.5, withdraw_once_saved)
+
+        self.client.outbox.flush()
+        check()
+
+    def export(self, url: str) -> None:
+        """Download a file of the visitor's, or say why not."""
+
+        def finished(reply: Response) -> None:
+            if not reply.ok:
+                self.export_failed(reply)
+            elif self.app.trouble.startswith(EXPORT_FAILED):
+                self.app.withdraw(self.app.trouble)
+
+        headers = {VISITOR_HEADER: self.app.state.session["id"]}
+        self.app.watcher.check(lambda: download(self.app.browser, url, headers, finished))
+
+    def export_failed(self, reply: Response) -> None:
+        self.app.show_error(EXPORT_FAILED + reply.problem)
+
+    def on_vote(self, control: Any, event: Any) -> None:
+        job, choice = job_of(control), control.value
+        if choice != self.app.state.vote(job):
+            self.client.vote(job, choice)
+        elif event.detail < 2:  # A second press takes a vote back, but a double click does not.
+            self.client.vote(job, None)
+
+    def on_applied(self, control: Any, event: Any) -> None:
+        job = job_of(control)
+        self.client.mark_applied(job, not self.app.state.applied(job))
+
+    def on_retry(self, control: Any, event: Any) -> None:
+        self.client.retry(job_of(control))
+
+    def on_reload(self, control: Any, event: Any) -> None:
+        self.refresh()
+
+    def on_dismiss(self, control: Any, event: Any) -> None:
+        self.app.dismiss()
+
+    def on_download(self, control: Any, event: Any) -> None:
+        url = control.value
+        if event.detail < 2:
+            self.when_saved(lambda: self.export(url))
+
+    def _loaded(self) -> None:
+        self.shown()
+        self.app.renderer.announce(self.summary())
+        self.app.renderer.focus(self.app.router.restore_place())
+
+
+def job_of(control: Any) -> str:
+    return attribute(closest(control, "[data-job-id]"), "data-job-id")

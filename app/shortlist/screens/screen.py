@@ -1,0 +1,76 @@
+"""What every page's view has in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from fewer.text import quote
+from shortlist.screens.html import Html, button, h
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from fewer import Response
+    from shortlist.screens.address import Address
+    from shortlist.screens.state import Card, VisitorState
+
+    Regions = list[tuple[str, Any]]
+
+
+class Screen:
+    """A page as data: the reads that it needs, their replies, and the HTML that follows.
+
+    It is drawn as a few regions, each redrawn only if its HTML changes. So a form in a region of
+    its own keeps whatever is typed in it.
+    """
+
+    module = ""
+
+    def __init__(self, address: Address, state: VisitorState) -> None:
+        self.address = address
+        self.state = state
+        self.replies: dict[str, Response] = {}
+
+    def reads(self) -> dict[str, str]:
+        """URLs, by a name for each."""
+        return {}
+
+    def take(self, replies: dict[str, Response]) -> None:
+        self.replies.update(replies)
+
+    def jobs(self) -> list[Card]:
+        """The jobs whose scores it shows, or soon will."""
+        return []
+
+    def unscored(self) -> list[str]:
+        ids = [job["id"] for job in self.jobs()]
+        return [job for job in ids if self.state.score(job)["state"] == "pending"]
+
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    def regions(self) -> Regions:
+        """Each region's id, and its content."""
+        raise NotImplementedError
+
+    def title(self) -> str:
+        return self.heading() + " · Shortlist"
+
+    def status(self) -> int:
+        return 200
+
+    def body(self, name: str) -> Any:
+        """The JSON of a read that succeeded, or None."""
+        reply = self.replies.get(name)
+        return reply.body if reply and reply.ok else None
+
+    def placeholder(self, name: str) -> Html:
+        """What to show where a read has given nothing."""
+        reply = self.replies.get(name)
+        if reply is None:
+            return h("p.loading", "Loading…")
+        return h("p.problem", reply.problem, " ", button("Try again", "reload", ".link"))
+
+
+def job_url(job: str) -> str:
+    return "/jobs/" + quote(job)

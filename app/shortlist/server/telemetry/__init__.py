@@ -1,0 +1,1 @@
+"""Counting what visitors cost and do: running totals, and experiments."""
