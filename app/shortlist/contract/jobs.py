@@ -1,0 +1,91 @@
+"""A job as a card, and the reads of its own page. Dates are written as 2026-12-31."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from shortlist.contract.reports import Choices
+from shortlist.contract.scores import Score
+
+PayPeriod = Literal["hour", "day", "week", "fortnight", "half-month", "month", "year"]
+
+
+class Pay(TypedDict):
+    """At least one of `min` and `max` is given."""
+
+    min: float | None
+    max: float | None
+    period: PayPeriod | None
+    currency: str
+
+
+class JobSummary(TypedDict):
+    """What is the same for every visitor."""
+
+    id: str
+    title: str
+    employer: str
+    location: str
+    remote: bool
+    hybrid: bool
+    url: str
+    sample: bool
+    pay: Pay | None
+    posted: str | None
+    closes: str | None
+    closed: bool
+
+
+class Card(JobSummary):
+    """`score` is null until it has been started. `online` says that the hiring desk is open."""
+
+    online: bool
+    score: Score | None
+    choices: Choices
+
+
+class Job(JobSummary):
+    reference: str
+    category: str
+    employment_type: str
+    description: str
+    instructions: str
+    online: bool
+
+
+class Qualifications(TypedDict):
+    required: str
+    preferred: str
+
+
+class PayComparison(TypedDict):
+    """Midpoints of pay for a year: this job's, and the range over `count` similar jobs."""
+
+    annual: float | None
+    count: int
+    low: float | None
+    median: float | None
+    high: float | None
+    currency: str
+
+
+class EmployerSummary(TypedDict):
+    name: str
+    jobs: int
+    open: int
+    locations: list[str]
+
+
+class RelatedJobs(TypedDict):
+    jobs: list[JobSummary]
+
+
+class JobChoices(TypedDict):
+    choices: Choices
+
+
+class JobActivity(TypedDict):
+    """How often this visitor has opened the job."""
+
+    views: int
+    last_viewed: str | None
