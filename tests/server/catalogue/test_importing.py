@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from sqlalchemy import insert, select
 
-from shortlist.server.catalogue import importing, jobs
+from shortlist.server.catalogue import jobs, storing
 from shortlist.server.catalogue.importing import Outcome, import_postings
 from shortlist.server.catalogue.search import Query, deal, find
 from shortlist.server.postings.posting import Posting, Skipped, UnreadableFile
@@ -80,7 +80,7 @@ def test_ids_are_safe_whatever_the_reference(database):
 
 
 def test_a_file_that_fails_midway_changes_nothing(database, monkeypatch):
-    monkeypatch.setattr(importing, "JOBS_A_TRANSACTION", 1)
+    monkeypatch.setattr(storing, "JOBS_PER_TRANSACTION", 1)
 
     def rows():
         yield from enumerate([replace(NURSE, title="Head Nurse"), BAKER, WELDER])
@@ -228,7 +228,7 @@ def test_real_jobs_displace_the_samples(database):
 
 
 def test_each_transaction_starts_an_edition_and_lets_others_write(database, monkeypatch):
-    monkeypatch.setattr(importing, "JOBS_A_TRANSACTION", 2)
+    monkeypatch.setattr(storing, "JOBS_PER_TRANSACTION", 2)
     editions = {}
 
     def write_meanwhile(done):

@@ -1,33 +1,32 @@
-"""Writing a file's postings to the catalogue, while a server may be using it."""
+"""Writing a source's postings to the catalogue, while a server may be using it."""
 
 import pickle
 import tempfile
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import IO, NamedTuple
 
-from filelock import FileLock
-from sqlalchemy import Connection, Table, delete, func, select, update
+from sqlalchemy import Connection, delete, exists, select
 
-from shortlist.server.catalogue import index
-from shortlist.server.catalogue.groups import group_key
-from shortlist.server.catalogue.identity import Outline, Repeats, new_id, recognise
+from shortlist.server.catalogue import index, membership, storing
+from shortlist.server.catalogue.identity import (
+    Outline,
+    Repeats,
+    new_id,
+    recognise,
+    recognise_elsewhere,
+)
 from shortlist.server.catalogue.jobs import start_edition
-from shortlist.server.catalogue.terms import fold, posting_terms
+from shortlist.server.catalogue.membership import SAMPLES, UNNAMED
+from shortlist.server.catalogue.terms import posting_terms
 from shortlist.server.postings.posting import Posting, Skipped
-from shortlist.server.storage.database import Database, upsert
+from shortlist.server.storage.database import Database
 from shortlist.server.storage.failures import UNAVAILABLE, StorageError, cause
-from shortlist.server.storage.tables import job_texts, jobs, scores
+from shortlist.server.storage.tables import jobs, scores, source_jobs
 
-JOBS_A_TRANSACTION = 250
-IMPORT_LOCK = 0x5107_7116
-LONGEST_EMPLOYER_KEY = 500  # PostgreSQL cannot index much more.
-PERIODS_A_YEAR = {"hour": 2080, "day": 260, "week": 52, "month": 12, "year": 1}
-
-T = TypeVar("T")
+Rows = Iterable[tuple[int, Posting] | Skipped]
 
 
 @dataclass
@@ -42,85 +41,84 @@ class Outcome:
     skipped: list[Skipped] = field(default_factory=list)
 
 
+class Spool:
+    """A file's postings, read to the end before any is saved. Only their outlines are in memory."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.outlines: list[Outline] = []
+        self.outcome = Outcome()
+        self._file = file
+
+    def fill(self, rows: Rows) -> None:
+        repeats = Repeats()
+        for row in rows:
+            if isinstance(row, Skipped):
+                self.outcome.skipped.append(row)
+            elif repeats.is_new(outline := Outline.of(row[1])):
+                self.outlines.append(outline)
+                pickle.dump(row[1], self._file)
+            else:
+                self.outcome.repeated += 1
+
+    def postings(self) -> Iterator[Posting]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in self.outlines)
+
+
+class _Offer(NamedTuple):
+    """A job as one source last gave it."""
+
+    reference: str
+    digest: str
+    withdrawn: bool
+
+
 class _Stored(NamedTuple):
     number: int
     sample: bool
     withdrawn: bool
+    removed: bool
+    offered_elsewhere: bool
+    offer: _Offer | None
     outline: Outline
-
-
-class _Change(NamedTuple):
-    id: str
-    posting: Posting
-    outline: Outline
-    rescore: bool
 
 
 def import_postings(
     database: Database,
-    rows: Iterable[tuple[int, Posting] | Skipped],
+    rows: Rows,
     *,
+    source: str = UNNAMED,
     replace: bool = False,
     sample: bool = False,
-    progress: Callable[[int], None] | None = None,
+    progress: Callable[[int], None] = lambda done: None,
 ) -> Outcome:
-    """Add and update jobs. Nothing is written until `rows` has ended without an error.
+    """Add and update a source's jobs. Nothing is written until `rows` has ended without an error.
 
-    `replace` withdraws the jobs that `rows` lacks. While jobs are being written, `progress` is
-    told how many are done so far.
+    `replace` withdraws the source's jobs that `rows` lacks. While jobs are being written,
+    `progress` is told how many are done so far.
     """
-    outcome = Outcome()
-    outlines: list[Outline] = []
-    repeats = Repeats()
-    # In the data folder, since /tmp is often memory.
-    with _saying_how_far(outcome, outlines), tempfile.TemporaryFile(dir=database.folder) as spool:
-        for row in rows:
-            if isinstance(row, Skipped):
-                outcome.skipped.append(row)
-            elif repeats.is_new(outline := Outline.of(row[1])):
-                outlines.append(outline)
-                pickle.dump(row[1], spool)
-            else:
-                outcome.repeated += 1
-        if not outlines:
-            return outcome
-        spool.seek(0)
-        postings = (pickle.load(spool) for _ in outlines)
-
-        with _sole_importer(database):
-            stored = _stored(database)
-            kin = {id: job.outline for id, job in stored.items() if job.sample == sample}
-            ids = _complete(recognise(outlines, kin), outlines, taken=set(stored))
-            for batch in _batches(zip(ids, postings, outlines, strict=True)):
-                _write(database, list(_changes(batch, stored, outcome)), sample)
-                outcome.saved = outcome.added + outcome.updated
-                if progress:
-                    progress(outcome.added + outcome.updated + outcome.unchanged)
-
-            absent = [stored[id] for id in stored.keys() - ids if not stored[id].withdrawn]
-            if replace:
-                damaged = {row.reference for row in outcome.skipped} - {""}
-                gone = [
-                    j for j in absent if j.sample == sample and j.outline.reference not in damaged
-                ]
-                _withdraw(database, gone)
-                outcome.closed = len(gone)
-            if not sample:
-                _withdraw(database, [job for job in absent if job.sample])
-            with database.write() as connection:
-                index.settle(connection)
-    return outcome
+    with spooled(database) as spool:
+        spool.fill(rows)
+        if spool.outlines:
+            with membership.sole_writer(database) as writer:
+                with writer.write() as connection:
+                    number = membership.ensure_source(connection, SAMPLES if sample else source)
+                save(writer, spool, number, replace=replace, progress=progress)
+    return spool.outcome
 
 
 @contextmanager
-def _saying_how_far(outcome: Outcome, outlines: list[Outline]) -> Iterator[None]:
+def spooled(database: Database) -> Iterator[Spool]:
     """Jobs are committed in batches, so a full disk or an outage can leave some of them saved."""
+    spool = None
     try:
-        yield
+        # In the data folder, since /tmp is often memory.
+        with tempfile.TemporaryFile(dir=database.folder) as file:
+            yield (spool := Spool(file))
     except (*UNAVAILABLE, OSError) as error:
         state = (
-            f"{outcome.saved:,} of {len(outlines):,} jobs were saved before that"
-            if outcome.saved
+            f"{spool.outcome.saved:,} of {len(spool.outlines):,} jobs were saved before that"
+            if spool and spool.outcome.saved
             else "No job was added or updated"
         )
         raise StorageError(
@@ -128,113 +126,148 @@ def _saying_how_far(outcome: Outcome, outlines: list[Outline]) -> Iterator[None]
         ) from error
 
 
-@contextmanager
-def _sole_importer(database: Database) -> Iterator[None]:
-    """Wait for any other import, which would otherwise add the same jobs again."""
-    if not database.postgres_url:
-        with FileLock(database.folder / "import.lock", mode=0o600):
-            yield
-        return
-    with database.read() as connection:
-        connection.execute(select(func.pg_advisory_lock(IMPORT_LOCK)))
-        try:
-            yield
-        finally:
-            connection.execute(select(func.pg_advisory_unlock(IMPORT_LOCK)))
+def save(
+    writer: storing.BulkWriter,
+    spool: Spool,
+    source: int,
+    *,
+    replace: bool,
+    progress: Callable[[int], None],
+) -> None:
+    """Jobs are closed last, so an import that is killed has closed none by mistake."""
+    outcome = spool.outcome
+    with writer.database.read() as connection:
+        samples = membership.source_number(connection, SAMPLES)
+        stored = _stored(connection, source)
+    ids = _identify(spool.outlines, stored, sample=source == samples)
+
+    remaining = zip(ids, spool.postings(), spool.outlines, strict=True)
+    while postings := list(islice(remaining, storing.JOBS_PER_TRANSACTION)):
+        batch = _Batch(source, outcome, sample=source == samples)
+        for id, posting, outline in postings:
+            batch.add(id, posting, outline, stored.get(id))
+        if batch.offers:
+            with writer.write() as connection:
+                batch.write(connection)
+        outcome.saved = outcome.added + outcome.updated
+        progress(outcome.saved + outcome.unchanged)
+
+    if replace:
+        damaged = {row.reference for row in outcome.skipped} - {""}
+        absent = (stored[id] for id in stored.keys() - ids)
+        gone = [
+            job.number
+            for job in absent
+            if job.offer and not job.offer.withdrawn and job.offer.reference not in damaged
+        ]
+        outcome.closed = membership.withdraw(writer, source, gone)
+    if ids and samples and source != samples:
+        membership.remove_source(writer, samples)
+    membership.delete_unkept(writer)
+    if outcome.saved:
+        with writer.write() as connection:
+            index.settle(connection)
 
 
-def _stored(database: Database) -> dict[str, _Stored]:
-    columns = jobs.c["id", "number", "sample", "withdrawn", *Outline._fields]
-    with database.read() as connection:
-        rows = connection.execute(select(*columns).order_by(jobs.c.number))
-        return {
-            id: _Stored(number, sample, withdrawn, Outline(*outline))
-            for id, number, sample, withdrawn, *outline in rows
-        }
+def _stored(connection: Connection, source: int) -> dict[str, _Stored]:
+    """Every job but the pasted ones, with what this source last said of it."""
+    own, other = source_jobs.alias("own"), source_jobs.alias("other")
+    elsewhere = exists().where(
+        other.c.number == jobs.c.number, other.c.source != source, ~other.c.withdrawn
+    )
+    rows = connection.execute(
+        select(
+            *jobs.c["id", "number", "sample", "withdrawn"],
+            jobs.c.removed.is_not(None),
+            elsewhere,
+            *own.c[_Offer._fields],
+            *jobs.c[Outline._fields],
+        )
+        .outerjoin_from(jobs, own, (own.c.number == jobs.c.number) & (own.c.source == source))
+        .where(jobs.c.owner.is_(None))
+        .order_by(jobs.c.number)
+    )
+    stored = {}
+    for id, number, sample, withdrawn, removed, offered, reference, digest, gone, *outline in rows:
+        offer = _Offer(reference, digest, gone) if digest else None
+        stored[id] = _Stored(number, sample, withdrawn, removed, offered, offer, Outline(*outline))
+    return stored
 
 
-def _complete(known: list[str | None], outlines: list[Outline], taken: set[str]) -> list[str]:
-    """Every posting's id: the one that it is known by, or a new one."""
-    ids = []
-    for id, outline in zip(known, outlines, strict=True):
-        ids.append(id or new_id(outline, taken))
+def _identify(outlines: list[Outline], stored: dict[str, _Stored], sample: bool) -> list[str]:
+    """Each posting's id: that of one of its source's jobs, or of another's, or a new one."""
+    own, others = {}, {}
+    for id, job in stored.items():
+        if job.offer:
+            own[id] = job.outline._replace(reference=job.offer.reference, digest=job.offer.digest)
+        elif job.sample == sample:
+            others[id] = job.outline
+    known = recognise(outlines, own)
+    strangers = [outline for outline, id in zip(outlines, known, strict=True) if not id]
+    known_elsewhere = iter(recognise_elsewhere(strangers, others))
+
+    ids, taken = [], set(stored)
+    for known_id, outline in zip(known, outlines, strict=True):
+        ids.append(known_id or next(known_elsewhere) or new_id(outline, taken))
         taken.add(ids[-1])
     return ids
 
 
-def _changes(
-    batch: list[tuple[str, Posting, Outline]], stored: dict[str, _Stored], outcome: Outcome
-) -> Iterator[_Change]:
-    """The postings that need writing. All are counted in `outcome`."""
-    for id, posting, new in batch:
-        old = stored.get(id)
+class _Batch:
+    """What one transaction writes. It is made beforehand, to keep the transaction short."""
+
+    def __init__(self, source: int, outcome: Outcome, sample: bool) -> None:
+        self.offers: dict[str, _Offer] = {}
+        self._source = source
+        self._outcome = outcome
+        self._sample = sample
+        self._numbers: dict[str, int] = {}
+        self._rows: list[storing.Row] = []
+        self._terms: dict[str, str] = {}
+        self._to_rescore: list[str] = []
+
+    def add(self, id: str, posting: Posting, new: Outline, old: _Stored | None) -> None:
+        offer = _Offer(new.reference, new.digest, posting.withdrawn)
+        rewrite = old is None or _supersedes(new, old)
+        if rewrite:
+            self._rows.append(storing.job_row(id, posting, new, sample=self._sample))
+            self._terms[id] = posting_terms(posting)
+        if old is None or rewrite or offer != old.offer:
+            self.offers[id] = offer
         if old is None:
-            outcome.added += 1
-            yield _Change(id, posting, new, rescore=False)
-        elif old.outline.digest != new.digest or old.withdrawn != posting.withdrawn:
-            outcome.updated += 1
-            rescore = (old.outline.title, old.outline.text_digest) != (new.title, new.text_digest)
-            yield _Change(id, posting, new, rescore)
+            self._outcome.added += 1
+            return
+        self._numbers[id] = old.number
+        was = old.outline
+        if rewrite and (was.title, was.text_digest) != (new.title, new.text_digest):
+            self._to_rescore.append(id)
+        if old.removed:
+            self._outcome.added += 1
+        elif rewrite or old.withdrawn != (posting.withdrawn and not old.offered_elsewhere):
+            self._outcome.updated += 1
         else:
-            outcome.unchanged += 1
+            self._outcome.unchanged += 1
 
-
-def _write(database: Database, changes: Sequence[_Change], sample: bool) -> None:
-    if not changes:
-        return
-    # Done before the transaction, which leaves other writers a turn between ours.
-    terms = {change.id: posting_terms(change.posting) for change in changes}
-    rows = [_job_row(change, sample) for change in changes]
-    with database.write() as connection:
-        _put(connection, jobs, "id", rows)
-        found = connection.execute(select(jobs.c.id, jobs.c.number).where(jobs.c.id.in_(terms)))
-        numbers = {row.id: row.number for row in found}
-        texts = [{"number": numbers[c.id], **_values(c.posting, job_texts)} for c in changes]
-        _put(connection, job_texts, "number", texts)
-        index.put(connection, {numbers[id]: terms[id] for id in terms})
-        stale = [change.id for change in changes if change.rescore]
-        connection.execute(delete(scores).where(scores.c.job.in_(stale)))
-        start_edition(connection)
-
-
-def _withdraw(database: Database, gone: Iterable[_Stored]) -> None:
-    for batch in _batches(gone):
-        numbers = [job.number for job in batch]
-        with database.write() as connection:
-            connection.execute(
-                update(jobs).where(jobs.c.number.in_(numbers)).values(withdrawn=True)
-            )
-            index.remove(connection, [job.number for job in batch if job.sample])
+    def write(self, connection: Connection) -> None:
+        numbers = self._numbers
+        if self._rows:
+            numbers |= storing.put_jobs(connection, self._rows)
+            index.put(connection, {numbers[id]: terms for id, terms in self._terms.items()})
+            connection.execute(delete(scores).where(scores.c.job.in_(self._to_rescore)))
+        offers = [
+            {"source": self._source, "number": numbers[id], **offer._asdict()}
+            for id, offer in self.offers.items()
+        ]
+        storing.put(connection, source_jobs, ["source", "number"], offers)
+        if membership.settle_states(connection, list(numbers.values())) or self._rows:
             start_edition(connection)
 
 
-def _job_row(change: _Change, sample: bool) -> dict[str, Any]:
-    posting = change.posting
-    return _values(posting, jobs) | {
-        "id": change.id,
-        "annual_min": posting.yearly(posting.pay_min),
-        "annual_max": posting.yearly(posting.pay_max),
-        "sample": sample,
-        "digest": change.outline.digest,
-        "text_digest": change.outline.text_digest,
-        "employer_key": fold(posting.employer)[:LONGEST_EMPLOYER_KEY],
-        "location_key": fold(posting.location),
-        "group_key": group_key(posting),
-        "first_seen": time.time(),
-    }
-
-
-def _values(posting: Posting, table: Table) -> dict[str, Any]:
-    return {f.name: getattr(posting, f.name) for f in fields(posting) if f.name in table.c}
-
-
-def _put(connection: Connection, table: Table, key: str, rows: list[dict[str, Any]]) -> None:
-    statement = upsert(connection, table)
-    values = {name: statement.excluded[name] for name in rows[0] if name not in (key, "first_seen")}
-    connection.execute(statement.on_conflict_do_update(index_elements=[key], set_=values), rows)
-
-
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, JOBS_A_TRANSACTION)):
-        yield batch
+def _supersedes(new: Outline, old: _Stored) -> bool:
+    """Of two sources' versions, the one that changed last is shown, unless it has no text."""
+    if new.digest == old.outline.digest:
+        return old.removed
+    if not old.offered_elsewhere:
+        return True
+    changed = old.offer is None or old.offer.digest != new.digest
+    return changed and bool(new.text_digest or not old.outline.text_digest)

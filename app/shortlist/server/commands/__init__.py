@@ -6,6 +6,7 @@ from shortlist.server.commands.backups import backup_command, restore_command
 from shortlist.server.commands.importing import import_command
 from shortlist.server.commands.moving import move_command
 from shortlist.server.commands.serving import serve_command
+from shortlist.server.commands.sources import source_command
 from shortlist.server.commands.token import token_command
 from shortlist.server.commands.working import worker_command
 
@@ -14,6 +15,7 @@ from shortlist.server.commands.working import worker_command
     commands=[
         serve_command,
         import_command,
+        source_command,
         worker_command,
         backup_command,
         restore_command,

@@ -1,19 +1,22 @@
 """`shortlist import`."""
 
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 from tqdm import tqdm
 
-from shortlist.server.catalogue.importing import Outcome, import_postings
+from shortlist.server.catalogue import membership
+from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.commands.options import data_option, open_database
 from shortlist.server.postings.columns import FIELDS
-from shortlist.server.postings.dates import DateOrder
-from shortlist.server.postings.pay import DecimalMark
 from shortlist.server.postings.posting import Posting, Skipped, UnreadableFile
 from shortlist.server.postings.reading import read_postings
-from shortlist.server.postings.summary import MAX_SKIPPED_LISTED, Summary
+from shortlist.server.postings.summary import Summary
+from shortlist.server.serve_options import Command
+from shortlist.server.sources import registry, results
 from shortlist.server.storage.database import Database
 
 
@@ -27,61 +30,63 @@ def _mapping(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     return mapping
 
 
+def reading_options(command: Command) -> Command:
+    """The options that say how to read a file. They arrive as the keys of `registry.Options`."""
+    options: list[Callable[[Command], Command]] = [
+        click.option(
+            "--map",
+            "mapping",
+            multiple=True,
+            metavar="FIELD=COLUMN",
+            callback=_mapping,
+            help=f"Read a field from this column. The fields: {', '.join(FIELDS)}.",
+        ),
+        click.option(
+            "--url-template",
+            metavar="URL",
+            help="The link for jobs that have none, with {id} where the job's id goes.",
+        ),
+        click.option(
+            "--dates",
+            "date_order",
+            type=click.Choice(["day-first", "month-first"]),
+            help="How to read 01/02/2026, if the file does not settle it.",
+        ),
+        click.option(
+            "--decimal",
+            "decimal_mark",
+            type=click.Choice(["point", "comma"]),
+            help="The decimal mark in pay, if the file does not settle it.",
+        ),
+        click.option(
+            "--sheet", metavar="NAME", help="The sheet of a workbook, or the file in a zip."
+        ),
+        click.option("--employer", metavar="NAME", help="The employer of jobs that name none."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def given(options: dict[str, Any]) -> Any:
+    return {name: value for name, value in options.items() if value}
+
+
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @data_option
 @click.option(
-    "--map",
-    "mapping",
-    multiple=True,
-    metavar="FIELD=COLUMN",
-    callback=_mapping,
-    help=f"Read a field from this column. The fields: {', '.join(FIELDS)}.",
+    "--source",
+    default=membership.UNNAMED,
+    metavar="NAME",
+    help="The source that the jobs belong to. Imports without this share one.",
 )
-@click.option(
-    "--url-template",
-    default="",
-    metavar="URL",
-    help="The link for jobs that have none, with {id} where the job's id goes.",
-)
-@click.option(
-    "--dates",
-    type=click.Choice(["day-first", "month-first"]),
-    help="How to read 01/02/2026, if the file does not settle it.",
-)
-@click.option(
-    "--decimal",
-    type=click.Choice(["point", "comma"]),
-    help="The decimal mark in pay, if the file does not settle it.",
-)
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or the file in a zip.")
-@click.option("--employer", default="", metavar="NAME", help="The employer of jobs that name none.")
-@click.option("--replace", is_flag=True, help="Close every job that is not in FILE.")
-def import_command(
-    file: Path,
-    data: Path,
-    mapping: dict[str, str],
-    url_template: str,
-    dates: DateOrder | None,
-    decimal: DecimalMark | None,
-    sheet: str | None,
-    employer: str,
-    replace: bool,
-) -> None:
+@click.option("--replace", is_flag=True, help="Close the source's jobs that are not in FILE.")
+@reading_options
+def import_command(file: Path, data: Path, source: str, replace: bool, **options: Any) -> None:
     """Add and update jobs from FILE: CSV, xlsx, JSON, JSON Lines or a saved page, zipped or not."""
-    summary = Summary()
-    rows = read_postings(
-        file,
-        mapping=mapping,
-        url_template=url_template,
-        date_order=dates,
-        decimal_mark=decimal,
-        sheet=sheet,
-        employer=employer,
-        summary=summary,
-    )
     with open_database(data) as database:
-        _load(database, file, rows, replace=replace)
+        summary = load_file(database, file, source=source, replace=replace, **given(options))
     if unread := summary.unread:
         names = ", ".join(repr(name[:40]) for name in unread[:12]) + (
             ", ..." if unread[12:] else ""
@@ -89,20 +94,24 @@ def import_command(
         click.echo(f"Columns not read: {names}. To read one, use --map FIELD=COLUMN.", err=True)
 
 
-def load_file(database: Database, path: Path) -> None:
-    """Import with the default options. An unreadable file raises `click.ClickException`."""
-    _load(database, path, read_postings(path), replace=False)
-
-
-def _load(
-    database: Database, path: Path, rows: Iterable[tuple[int, Posting] | Skipped], *, replace: bool
-) -> None:
+def load_file(
+    database: Database,
+    path: Path,
+    *,
+    source: str = membership.UNNAMED,
+    replace: bool = False,
+    **options: Any,
+) -> Summary:
+    """An unreadable file raises `click.ClickException`."""
+    summary = Summary()
     click.echo(f"Importing {path.name}", err=True)
     try:
+        with database.read() as connection:
+            source = registry.stored_name(connection, source)
         with tqdm(desc="Reading", unit=" rows", leave=False, delay=0.5, mininterval=0.5) as bar:
 
             def counted() -> Iterator[tuple[int, Posting] | Skipped]:
-                for row in rows:
+                for row in read_postings(path, summary=summary, **options):
                     bar.update()
                     yield row
                 if bar.format_dict["elapsed"] > 0.5:  # Else it was never drawn.
@@ -112,20 +121,23 @@ def _load(
             def saved(count: int) -> None:
                 bar.update(count - bar.n)
 
-            outcome = import_postings(database, counted(), replace=replace, progress=saved)
-    except UnreadableFile as error:
+            outcome = import_postings(
+                database, counted(), source=source, replace=replace, progress=saved
+            )
+    except (UnreadableFile, registry.Refused) as error:
         raise click.ClickException(f"{path.name}: {error} Nothing was changed.") from error
-    _report(outcome)
+    result = results.of_import(summary, outcome)
+    with database.write() as connection:
+        if number := membership.source_number(connection, source):
+            done = {"refreshed": time.time(), "result": result, "problem": "", "fingerprint": ""}
+            registry.change(connection, number, file_name=path.name, **done)
+    echo_result(result)
+    return summary
 
 
-def _report(outcome: Outcome) -> None:
-    for skipped in outcome.skipped[:MAX_SKIPPED_LISTED]:
-        click.echo(f"Skipped row {skipped.row}: {skipped.cause}.")
-    if (more := len(outcome.skipped) - MAX_SKIPPED_LISTED) > 0:
+def echo_result(result: registry.Result) -> None:
+    for row, cause in result["skipped"]:
+        click.echo(f"Skipped row {row}: {cause}.")
+    if more := result["skipped_count"] - len(result["skipped"]):
         click.echo(f"Skipped {more:,} more.")
-    counts = (
-        f"{outcome.added:,} added, {outcome.updated:,} updated, {outcome.unchanged:,} unchanged, "
-        f"{outcome.closed:,} closed, {len(outcome.skipped):,} skipped."
-    )
-    repeats = "1 row repeats" if outcome.repeated == 1 else f"{outcome.repeated:,} rows repeat"
-    click.echo(f"{counts} {repeats} an earlier job." if outcome.repeated else counts)
+    click.echo(results.counts_in_words(result))

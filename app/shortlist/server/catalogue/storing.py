@@ -1,0 +1,102 @@
+"""A job's rows: writing them, and deleting them."""
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import Connection, Table, delete, select
+
+from shortlist.server.catalogue import index
+from shortlist.server.catalogue.groups import group_key
+from shortlist.server.catalogue.identity import Outline
+from shortlist.server.catalogue.terms import fold
+from shortlist.server.postings.posting import Posting
+from shortlist.server.storage.database import Database, upsert
+from shortlist.server.storage.tables import job_texts, jobs, metadata
+
+JOBS_PER_TRANSACTION = 100
+LONGEST_EMPLOYER_KEY = 500  # PostgreSQL cannot index much more.
+LONGEST_PAUSE = 0.1  # SQLite's longest sleep between two tries for the write lock.
+
+Row = dict[str, Any]
+
+
+class BulkWriter:
+    """A long run of transactions that leaves other writers, such as votes, a turn after each.
+
+    SQLite keeps no queue for its write lock. A waiter tries again after sleeps that grow with its
+    wait, so it is sure to get in only if the lock stays free for about as long as it was held.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._next_turn = 0.0
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        if not self.database.postgres_url:
+            time.sleep(max(0, self._next_turn - time.monotonic()))
+        with self.database.write() as connection:
+            began = time.monotonic()
+            yield connection
+        ended = time.monotonic()
+        self._next_turn = ended + min(ended - began, LONGEST_PAUSE)
+
+
+def in_batches(numbers: list[int]) -> Iterator[list[int]]:
+    for start in range(0, len(numbers), JOBS_PER_TRANSACTION):
+        yield numbers[start : start + JOBS_PER_TRANSACTION]
+
+
+def job_row(
+    id: str, posting: Posting, outline: Outline, *, sample: bool = False, owner: str | None = None
+) -> Row:
+    """The values for both `jobs` and `job_texts`."""
+    return {field.name: getattr(posting, field.name) for field in fields(posting)} | {
+        "id": id,
+        "annual_min": posting.yearly(posting.pay_min),
+        "annual_max": posting.yearly(posting.pay_max),
+        "sample": sample,
+        "owner": owner,
+        "removed": None,
+        "digest": outline.digest,
+        "text_digest": outline.text_digest,
+        "employer_key": fold(posting.employer)[:LONGEST_EMPLOYER_KEY],
+        "location_key": fold(posting.location),
+        "group_key": group_key(posting),
+        "first_seen": time.time(),
+    }
+
+
+def put_jobs(connection: Connection, rows: list[Row]) -> dict[str, int]:
+    """Add or update the jobs, and give each one's number by its id."""
+    put(connection, jobs, ["id"], rows)
+    wanted = jobs.c.id.in_([row["id"] for row in rows])
+    numbers = dict(connection.execute(select(jobs.c.id, jobs.c.number).where(wanted)).all())
+    put(connection, job_texts, ["number"], [row | {"number": numbers[row["id"]]} for row in rows])
+    return numbers
+
+
+def put(connection: Connection, table: Table, key: list[str], rows: list[Row]) -> None:
+    names = [name for name in rows[0] if name in table.c]
+    statement = upsert(connection, table)
+    changes = {name: statement.excluded[name] for name in names if name not in (*key, "first_seen")}
+    connection.execute(
+        statement.on_conflict_do_update(index_elements=key, set_=changes),
+        [{name: row[name] for name in names} for row in rows],
+    )
+
+
+def delete_jobs(connection: Connection, numbers: Collection[int]) -> None:
+    """Delete the jobs, and the rows of every table that names one by its number or as `job`."""
+    index.remove(connection, numbers)
+    ids = select(jobs.c.id).where(jobs.c.number.in_(numbers))
+    for table in metadata.tables.values():
+        for column in table.c:
+            if column.references(jobs.c.number):
+                connection.execute(delete(table).where(column.in_(numbers)))
+            elif column.name == "job":
+                connection.execute(delete(table).where(column.in_(ids)))
+    connection.execute(delete(jobs).where(jobs.c.number.in_(numbers)))

@@ -1,0 +1,1 @@
+"""Following job boards and files at an address, and importing what the operator uploads."""

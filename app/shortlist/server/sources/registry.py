@@ -1,0 +1,217 @@
+"""The list of sources, and what an operator can ask for. Workers do it: see `schedule`."""
+
+import time
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired, TypedDict
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from shortlist.server.catalogue.membership import SAMPLES, UNNAMED
+from shortlist.server.postings.dates import DateOrder
+from shortlist.server.postings.pay import DecimalMark
+from shortlist.server.sources.addresses import Address, read_address
+from shortlist.server.storage.tables import source_jobs, sources, upload_parts
+
+MAX_NAME = 80
+UNNAMED_LABEL = "unnamed"
+
+
+class Options(TypedDict, total=False):
+    """How a source is read. All but `replace` are arguments of `read_postings`."""
+
+    mapping: dict[str, str]
+    employer: str
+    url_template: str
+    date_order: DateOrder
+    decimal_mark: DecimalMark
+    sheet: str
+    replace: bool
+
+
+class Progress(TypedDict):
+    step: Literal["starting", "downloading", "fetching", "reading", "saving", "removing"]
+    done: int
+    """Bytes while downloading, and otherwise jobs."""
+    total: int
+    """0 if it is unknown."""
+
+
+class Question(TypedDict):
+    """What a file leaves unclear. See `postings.posting.Ambiguous`."""
+
+    cause: str
+    option: str
+    choices: list[str]
+    field: str
+
+
+class Result(TypedDict):
+    """What the last preview or import found."""
+
+    columns: list[str]
+    mapped: dict[str, list[str]]
+    skipped: list[tuple[int, str]]
+    skipped_count: int
+    question: NotRequired[Question]
+    preview: NotRequired[list[dict[str, str]]]
+    counts: NotRequired[dict[str, int]]
+
+
+class Refused(ValueError):
+    """The message is for the operator."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A row of `sources`."""
+
+    number: int
+    name: str | None
+    address: str
+    file_name: str
+    options: Options | None
+    created: float | None
+    removing: bool
+    due: float | None
+    not_before: float
+    worker: str | None
+    lease: float
+    attempts: int
+    progress: Progress | None
+    refreshed: float | None
+    result: Result | None
+    problem: str
+    fingerprint: str
+    doubted: str
+
+    @property
+    def is_draft(self) -> bool:
+        return self.name is None
+
+    @property
+    def label(self) -> str:
+        return self.name or UNNAMED_LABEL
+
+    @property
+    def followed(self) -> Address | None:
+        return read_address(self.address) if self.address else None
+
+    @property
+    def is_running(self) -> bool:
+        return self.worker is not None and self.lease > time.time()
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a worker is on it, or will be as soon as one is free."""
+        return self.is_running or (self.due is not None and self.due <= time.time())
+
+
+def every_source(connection: Connection) -> list[Source]:
+    """In the order in which they were added, drafts included."""
+    return _select(connection)
+
+
+def by_number(connection: Connection, number: int) -> Source | None:
+    return next(iter(_select(connection, sources.c.number == number)), None)
+
+
+def by_name(connection: Connection, name: str) -> Source | None:
+    """Neither case nor spacing counts."""
+    wanted = " ".join(name.split()).casefold() or UNNAMED_LABEL
+    named = (each for each in every_source(connection) if not each.is_draft)
+    return next((each for each in named if each.label.casefold() == wanted), None)
+
+
+def open_jobs(connection: Connection) -> dict[int, int]:
+    """How many jobs each source offers, by its number."""
+    counted = select(source_jobs.c.source, func.count()).where(~source_jobs.c.withdrawn)
+    return dict(connection.execute(counted.group_by(source_jobs.c.source)).all())
+
+
+def stored_name(connection: Connection, typed: str) -> str:
+    """The name of the source that `typed` means, whether or not it exists yet."""
+    name = " ".join(typed.split())
+    if len(name) > MAX_NAME or not name.isprintable():
+        raise Refused(f"A source's name is plain text of up to {MAX_NAME} characters.")
+    if name.casefold() == SAMPLES:
+        raise Refused(f"The name {SAMPLES!r} is kept for the fictional jobs. Choose another.")
+    if existing := by_name(connection, name):
+        return existing.name or UNNAMED
+    return UNNAMED if name.casefold() == UNNAMED_LABEL else name
+
+
+def add_draft(
+    connection: Connection, *, address: Address | None = None, file_name: str = ""
+) -> int:
+    """A source that is only previewed until it is given a name."""
+    for other in every_source(connection):
+        if address and other.address.casefold() == address.url.casefold() and not other.removing:
+            if not other.is_draft:
+                raise Refused(f"That address is followed already, as {other.label!r}.")
+            return other.number
+    row = {"address": address.url if address else "", "file_name": file_name}
+    added = insert(sources).values(created=time.time(), **row).returning(sources.c.number)
+    return int(connection.execute(added).scalar_one())
+
+
+def confirm(connection: Connection, draft: Source, typed_name: str, options: Options) -> int:
+    """Name a draft and have it imported. A file may join the source that has the name."""
+    name = stored_name(connection, typed_name)
+    existing = by_name(connection, name)
+    if draft.address and name == UNNAMED:
+        raise Refused("Give the source a name.")
+    if existing and (draft.address or existing.address or existing.is_busy):
+        raise Refused(f"There is a source named {existing.label!r} already. Choose another name.")
+    number = existing.number if existing else draft.number
+    if existing:
+        connection.execute(delete(upload_parts).filter_by(source=number))
+        connection.execute(
+            update(upload_parts).filter_by(source=draft.number).values(source=number)
+        )
+        connection.execute(delete(sources).filter_by(number=draft.number))
+    try:
+        change(connection, number, name=name, file_name=draft.file_name, result=None)
+    except IntegrityError as error:
+        raise Refused(f"There is a source named {name!r} already.") from error
+    read_with(connection, number, options)
+    return number
+
+
+def read_with(connection: Connection, number: int, options: Options) -> None:
+    """Have the source previewed or imported again. Any work on it that is under way stops."""
+    change(connection, number, options=options, due=time.time(), problem="", **_UNLEASED)
+
+
+def request_refresh(connection: Connection, source: Source) -> None:
+    check_wait(source)
+    if not source.is_busy:
+        change(connection, source.number, due=time.time())
+
+
+def request_removal(connection: Connection, number: int) -> None:
+    change(connection, number, removing=True, due=time.time(), not_before=0, **_UNLEASED)
+
+
+def check_wait(source: Source) -> None:
+    if (seconds := source.not_before - time.time()) > 0:
+        raise Refused(f"Its server has asked for no requests in the next {duration(seconds)}.")
+
+
+def change(connection: Connection, number: int, **values: Any) -> None:
+    connection.execute(update(sources).filter_by(number=number).values(**values))
+
+
+def duration(seconds: float) -> str:
+    for unit, length in ("day", 86400), ("hour", 3600), ("minute", 60):
+        if seconds >= 1.5 * length:
+            return f"{round(seconds / length)} {unit}s"
+    return "minute"
+
+
+_UNLEASED = {"worker": None, "attempts": 0, "progress": None}
+
+
+def _select(connection: Connection, *conditions: ColumnElement[bool]) -> list[Source]:
+    rows = connection.execute(select(sources).where(*conditions).order_by(sources.c.number))
+    return [Source(**row) for row in rows.mappings()]

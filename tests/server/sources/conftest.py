@@ -1,0 +1,75 @@
+import time
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import select
+
+from shortlist.server.catalogue import jobs
+from shortlist.server.sources import refreshing, registry, schedule
+from shortlist.server.sources.addresses import read_address
+from shortlist.server.sources.fetching import Limits, Network
+from shortlist.server.storage import tables
+from tests.boards import Job, StandIn
+
+
+class Catalogue:
+    """Follows and refreshes sources in this process, as a worker would."""
+
+    def __init__(self, database):
+        self.database = database
+        self.network = Network(Limits(gap=0))
+
+    def limit(self, **limits):
+        self.network = replace(self.network, limits=replace(self.network.limits, **limits))
+
+    def add(self, address, name="Acme", **options):
+        with self.database.write() as connection:
+            number = registry.add_draft(connection, address=read_address(address))
+            registry.confirm(connection, registry.by_number(connection, number), name, options)
+
+    def follow(self, address, name="Acme", **options):
+        self.add(address, name, **options)
+        return self.refresh(name)
+
+    def refresh(self, name="Acme"):
+        lease = schedule.lease_now(self.database, self.source(name).number)
+        refreshing.work_on(lease, self.network)
+        return self.source(name)
+
+    def work(self):
+        refreshing.work_through(self.database, self.network)
+
+    def source(self, name="Acme"):
+        with self.database.read() as connection:
+            return registry.by_name(connection, name)
+
+    def due_in(self, name="Acme"):
+        return pytest.approx(self.source(name).due - time.time(), abs=30)
+
+    def ids(self, *conditions):
+        """Of the listed jobs, by their titles."""
+        listed = select(*tables.jobs.c["title", "id"]).where(jobs.LISTED, *conditions)
+        with self.database.read() as connection:
+            return dict(connection.execute(listed).all())
+
+    def open(self):
+        return set(self.ids(~tables.jobs.c.withdrawn))
+
+    def posting(self, title):
+        with self.database.read() as connection:
+            return jobs.posting(connection, self.ids()[title])
+
+    def edition(self):
+        with self.database.read() as connection:
+            return jobs.edition(connection)
+
+
+@pytest.fixture
+def catalogue(database):
+    return Catalogue(database)
+
+
+@pytest.fixture
+def stand_in():
+    with StandIn([Job(101, "Baker"), Job(102, "Nurse"), Job(103, "Welder")]) as stand_in:
+        yield stand_in

@@ -1,0 +1,124 @@
+"""A job belongs to its sources."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import insert, update
+
+from shortlist.server.catalogue import jobs, membership
+from shortlist.server.catalogue.importing import Outcome, import_postings
+from shortlist.server.catalogue.search import Query, find
+from shortlist.server.postings.posting import Posting
+from shortlist.server.sources import refreshing, registry
+from shortlist.server.storage import tables
+from shortlist.server.storage.database import Database
+from tests import released
+
+NURSE = Posting(reference="1", title="Nurse", employer="Elm Clinic", description="Care for people.")
+BAKER = Posting(reference="2", title="Baker", employer="Rye & Co", description="Bake at dawn.")
+WELDER = Posting(reference="3", title="Welder", employer="Ironworks", description="Join steel.")
+
+
+@pytest.fixture
+def load(database):
+    def load(source, *postings):
+        return import_postings(database, enumerate(postings), source=source, replace=True)
+
+    return load
+
+
+@pytest.fixture
+def remove(catalogue):
+    return lambda name: refreshing.remove(catalogue.database, catalogue.source(name).number)
+
+
+def test_replacing_closes_only_that_sources_jobs(catalogue, load):
+    load("", NURSE, BAKER)
+    assert load("other", WELDER) == Outcome(added=1)
+    assert load("", NURSE) == Outcome(unchanged=1, closed=1)
+    assert catalogue.open() == {"Nurse", "Welder"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{}, {"reference": "x9"}, {"reference": ""}, {"description": "In other words."}],
+    ids=str,
+)
+def test_one_job_from_two_sources_is_open_until_both_drop_it(catalogue, load, change):
+    load("a", NURSE, BAKER)
+    assert load("b", replace(NURSE, **change), WELDER).added == 1
+    assert (catalogue.ids()["Nurse"], len(catalogue.ids())) == ("1", 3)
+    assert load("a", BAKER).closed == 0
+    assert "Nurse" in catalogue.open()
+    assert load("b", WELDER).closed == 1
+
+
+def test_two_sources_do_not_keep_rewriting_a_job(catalogue, load):
+    other = replace(NURSE, reference="x9", category="Health")
+    load("a", NURSE)
+    load("b", other)
+    edition = catalogue.edition()
+    assert load("a", NURSE) == load("b", other) == Outcome(unchanged=1)
+    assert catalogue.edition() == edition
+    assert load("a", replace(NURSE, description="Run the ward.")) == Outcome(updated=1)
+    assert catalogue.posting("Nurse").description == "Run the ward."
+
+
+def test_a_source_without_texts_does_not_erase_anothers(catalogue, load):
+    load("a", NURSE)
+    assert load("b", replace(NURSE, description="")) == Outcome(unchanged=1)
+    assert catalogue.posting("Nurse") == NURSE
+
+
+def test_two_employers_with_the_same_id_and_words_have_two_jobs(load):
+    load("a", NURSE)
+    assert load("b", replace(NURSE, employer="Oak Hospital")) == Outcome(added=1)
+
+
+def test_a_removed_sources_jobs_leave_every_list_but_can_be_read(catalogue, load, remove):
+    load("a", NURSE, BAKER)
+    load("b", BAKER)
+    assert (remove("a"), catalogue.source("a"), catalogue.open()) == (1, None, {"Baker"})
+    with catalogue.database.read() as connection:
+        assert find(connection, Query("nurse")).total == 0
+        assert jobs.posting(connection, "1") == replace(NURSE, withdrawn=True)
+    assert load("again", NURSE) == Outcome(added=1)
+    with catalogue.database.read() as connection:
+        assert [job["id"] for job in find(connection, Query("nurse", open_only=True)).jobs] == ["1"]
+
+
+def test_in_the_end_only_the_removed_jobs_that_someone_kept_are_left(database, load, remove):
+    load("a", NURSE, BAKER)
+    remove("a")
+    vote = {"visitor": "v", "job": "1", "kind": "vote", "value": "yes", "at": 1, "report": "r"}
+    long_ago = tables.jobs.c.removed - membership.UNKEPT_JOBS_STAY - 1
+    with database.write() as connection:
+        connection.execute(insert(tables.choices).values(vote))
+        connection.execute(update(tables.jobs).values(removed=long_ago))
+    load("b", WELDER)
+    with database.read() as connection:
+        assert set(jobs.jobs_by_id(connection, "123")) == {"1", "3"}
+
+
+def test_the_samples_stay_until_a_source_gives_a_job(catalogue, stand_in):
+    import_postings(catalogue.database, [(1, replace(NURSE, title="Sample"))], sample=True)
+    later, stand_in.jobs = stand_in.jobs, []
+    assert "no jobs" in catalogue.follow(stand_in.address("Ashby")).problem
+    assert catalogue.open() == {"Sample"}
+    stand_in.jobs = later
+    catalogue.refresh()
+    assert set(catalogue.ids()) == {"Baker", "Nurse", "Welder"}
+    with catalogue.database.read() as connection:
+        assert not membership.only_samples(connection)
+
+
+def test_the_first_releases_jobs_join_the_unnamed_source(tmp_path):
+    with closing(Database(released.data_folder(tmp_path / "released"))) as database:
+        with database.read() as connection:
+            before = jobs.count(connection)
+            assert [source.name for source in registry.every_source(connection)] == [""]
+        assert import_postings(database, [(1, BAKER)], source="a", replace=True).closed == 0
+        assert 0 < import_postings(database, [(1, WELDER)], replace=True).closed <= before
+        with database.read() as connection:
+            assert find(connection, Query(open_only=True)).total == 2

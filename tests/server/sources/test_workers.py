@@ -1,0 +1,104 @@
+"""Refreshes on schedule, by several workers, some of which die."""
+
+import os
+import signal
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+import pytest
+
+from shortlist.server.catalogue import storing
+from shortlist.server.sources import refreshing, registry, schedule
+from tests.servers import Server, wait_until
+
+ALL = {"Baker", "Nurse", "Welder"}
+
+
+def change(catalogue, **values):
+    number = catalogue.source().number
+    with catalogue.database.write() as connection:
+        registry.change(connection, number, **values)
+
+
+def test_a_source_is_fetched_when_due_and_by_one_worker(catalogue, stand_in):
+    catalogue.follow(stand_in.address("Ashby"))
+    catalogue.work()
+    assert len(stand_in.requests) == 1
+    change(catalogue, due=time.time())
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: catalogue.work(), range(6)))
+    assert (len(stand_in.requests), catalogue.due_in()) == (2, 6 * 3600)
+
+
+def test_a_source_that_kills_every_worker_is_left_until_its_next_turn(catalogue, stand_in):
+    catalogue.add(stand_in.address("Ashby"))
+    for _ in range(schedule.MAX_ATTEMPTS):
+        assert schedule.lease_next(catalogue.database)
+        change(catalogue, lease=0)
+    catalogue.work()
+    assert "ended before" in catalogue.source().problem
+    assert (stand_in.requests, catalogue.due_in()) == ([], 6 * 3600)
+    assert catalogue.refresh().problem == ""
+
+
+def test_a_worker_that_dies_while_saving_has_closed_nothing(catalogue, stand_in, monkeypatch):
+    catalogue.follow(stand_in.address("Greenhouse"))
+    stand_in.jobs.pop()
+    stand_in.jobs[0].text = stand_in.jobs[1].text = "New words."
+    report = schedule.Lease.report
+
+    def die_after_one_job(lease, progress):
+        if progress["step"] == "saving" and progress["done"]:
+            raise SystemExit
+        report(lease, progress)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
+        patch.setattr(storing, "JOBS_PER_TRANSACTION", 1)
+        patch.setattr(schedule.Lease, "report", die_after_one_job)
+        catalogue.refresh()
+    assert catalogue.open() == ALL
+    change(catalogue, lease=0)
+    catalogue.refresh()
+    assert catalogue.open() == {"Baker", "Nurse"}
+    assert catalogue.posting("Nurse").description == "New words."
+
+
+def test_a_source_removed_during_its_refresh_leaves_no_jobs(catalogue, stand_in):
+    catalogue.add(stand_in.address("Ashby"))
+    number = catalogue.source().number
+
+    def remove_meanwhile(path, usual):
+        refreshing.remove(catalogue.database, number)
+
+    stand_in.fault = remove_meanwhile
+    catalogue.work()
+    assert (catalogue.source(), catalogue.ids()) == (None, {})
+
+
+def test_a_hung_refresh_holds_up_no_vote_or_score_and_outlasts_its_worker(catalogue, stand_in):
+    database = catalogue.database
+    catalogue.follow(stand_in.address("Greenhouse"))
+    stand_in.jobs.pop()
+    stand_in.fault = stand_in.hang
+    change(catalogue, due=time.time())
+    env = {"SHORTLIST_DATABASE_URL": database.postgres_url or ""}
+    with Server(database.folder, env=env) as server, httpx.Client(base_url=server.url) as client:
+        wait_until(lambda: len(stand_in.requests) == 2, 60)
+        vote = {"id": str(uuid.uuid4()), "owner": client.get("/api/me").json()["id"], "at": 1}
+        vote |= {"kind": "vote", "data": {"job": "103", "choice": "yes"}}
+        assert '"stored"' in client.post("/api/reports", json={"reports": [vote]}).text
+        wait_until(lambda: '"ready"' in client.get("/api/scores?ids=103").text, 60)
+        assert (catalogue.source().is_running, catalogue.source().problem) == (True, "")
+
+        [worker] = server.worker_ids()
+        [refresher] = psutil.Process(worker).children()
+        os.kill(worker, signal.SIGKILL)
+        wait_until(lambda: not refresher.is_running() or refresher.status() == "zombie")
+        assert catalogue.open() == ALL
+        stand_in.fault = None
+        change(catalogue, lease=0)  # Rather than wait for it to run out.
+        wait_until(lambda: catalogue.open() == {"Baker", "Nurse"}, 60)
+        assert client.get("/api/me").json()["votes"] == {"103": "yes"}
