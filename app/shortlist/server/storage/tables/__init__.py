@@ -1,0 +1,31 @@
+"""The tables, in one module for each area. A change needs a migration; a test compares the two."""
+
+from shortlist.server.storage.tables.base import metadata
+from shortlist.server.storage.tables.catalogue_tables import job_terms, job_texts, jobs
+from shortlist.server.storage.tables.score_tables import job_embeddings, scores
+from shortlist.server.storage.tables.site_tables import announcements, desks, facts, sign_outs
+from shortlist.server.storage.tables.source_tables import source_jobs, sources, upload_parts
+from shortlist.server.storage.tables.telemetry_tables import experiments, figures, participants
+from shortlist.server.storage.tables.visitor_tables import choices, reports, visitors
+
+__all__ = [
+    "announcements",
+    "choices",
+    "desks",
+    "experiments",
+    "facts",
+    "figures",
+    "job_embeddings",
+    "job_terms",
+    "job_texts",
+    "jobs",
+    "metadata",
+    "participants",
+    "reports",
+    "scores",
+    "sign_outs",
+    "source_jobs",
+    "sources",
+    "upload_parts",
+    "visitors",
+]

@@ -1,0 +1,65 @@
+"""Where jobs come from."""
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    false,
+)
+
+from shortlist.server.storage.tables.base import metadata
+
+# Where jobs come from: a board, a file at an address, or files that the operator brings.
+# See sources/schedule.py for how workers share the work on them.
+sources = Table(
+    "sources",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    # Empty for imports that name no source, and null for a draft that is being previewed.
+    Column("name", Text, unique=True),
+    Column("address", Text, nullable=False, server_default=""),
+    Column("file_name", Text, nullable=False, server_default=""),
+    Column("options", JSON(none_as_null=True)),
+    Column("created", Double),
+    Column("removing", Boolean, nullable=False, server_default=false()),
+    Column("due", Double),
+    # The end of a wait that the source's server asked for.
+    Column("not_before", Double, nullable=False, server_default="0"),
+    Column("worker", Text),
+    Column("lease", Double, nullable=False, server_default="0"),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("progress", JSON(none_as_null=True)),
+    Column("refreshed", Double),
+    Column("result", JSON(none_as_null=True)),
+    Column("problem", Text, nullable=False, server_default=""),
+    # Of the last reply that was imported whole, and of one that must be repeated to be believed.
+    Column("fingerprint", Text, nullable=False, server_default=""),
+    Column("doubted", Text, nullable=False, server_default=""),
+    sqlite_autoincrement=True,
+)
+
+# Each job as each of its sources last gave it. A job is open while any source offers it.
+source_jobs = Table(
+    "source_jobs",
+    metadata,
+    Column("source", ForeignKey("sources.number"), primary_key=True, autoincrement=False),
+    Column("number", ForeignKey("jobs.number"), primary_key=True, autoincrement=False, index=True),
+    Column("reference", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("withdrawn", Boolean, nullable=False),
+)
+
+# An uploaded file, until it is imported. The worker that reads it may be on another machine.
+upload_parts = Table(
+    "upload_parts",
+    metadata,
+    Column("source", ForeignKey("sources.number"), primary_key=True, autoincrement=False),
+    Column("part", Integer, primary_key=True, autoincrement=False),
+    Column("content", LargeBinary, nullable=False),
+)
