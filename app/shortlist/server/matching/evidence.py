@@ -1,43 +1,31 @@
-"""Whether a passage of a résumé shows what a requirement asks for.
+"""Whether a résumé shows a skill, a duty or years of some work, and on which line.
 
-The model knows what is *alike*, and a nurse's licence is much like a driver's, a bachelor's
-degree like a master's, Java like C#. So its likeness is raised for the terms that two texts
-share, and overruled where a requirement names something that the passage lacks.
+The model knows what is *alike*, and Java is much like C#. So its likeness is weighed together with
+the words that two texts share, and overruled where a requirement names a tool that is missing.
 """
 
+import json
+import math
 import re
 from dataclasses import dataclass
-from typing import Self
+from functools import cache
+from pathlib import Path
 
-from shortlist.server.matching.terms import names, terms
+import numpy as np
 
-MET = 0.57
-"""The strength at which a passage meets a requirement."""
-_RULED_OUT = 0.3
-_BY_SHARED_TERMS = (-0.12, 0.05, 0.10, 0.15)
-"""What is added to the likeness for no shared term, one, two, and three or more."""
+from shortlist.server.matching.background import years_in
+from shortlist.server.matching.candidate import EmbeddedResume
+from shortlist.server.matching.eligibility import Experience
+from shortlist.server.matching.model import Vectors
+from shortlist.server.matching.terms import names, spelled_out, terms
+from shortlist.server.matching.vocabulary import vocabulary
 
-_DEGREES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"high school (?:diploma|graduat|degree)|graduat\w+ from high school|(?-i:\bGED\b)",
-        r"\bassociate(?:.?s)? (?:degree|of (?:arts|applied|science))|(?-i:\bAAS\b)",
-        r"\bbachelor|baccalaureate|(?:^|^an? |undergraduate |college )degree\b"
-        r"|(?-i:\bB\.?(?:S|A|Sc|Eng|SW|BA|FA)\b)",
-        r"\bmaster(?:[’']?s\b| of\b| degree)|\bgraduate degree"
-        r"|(?-i:\bM\.?(?:Sc|Eng|PA|FA)\b|^M\.?[SA]\b(?! (?:Office|Word|Excel|SQL))|\bM[SA] in\b)",
-        r"\bdoctora(?:te|l)|\bdoctor of|juris doctor|(?-i:\bPh\.?D\b)",
-    )
-]
-_ASKS_FOR_LICENCE = re.compile(
-    r"\b(?:valid|current|active|possess\w*)\b.{0,60}(?:licen[sc]|registration|certific)"
-    r"|(?:licen[sc]e|certification|certificate)\W*(?:required|preferred|$)|^(?:licen[sc]|certifi)ed",
-    re.IGNORECASE,
-)
-_LICENCE = re.compile(r"licen[sc]|certifi|regist|credential|\bcard\b|(?-i:\bPE\b)", re.IGNORECASE)
-_LICENCE_GRADES = terms("commercial practitioner clinical")
-"""A driver's licence is not a commercial one, nor a nurse's a nurse practitioner's."""
-_SUBJECT = re.compile(r"(?: in |(?:doctor|master) of |(?=juris))(.+)", re.IGNORECASE)
+WEIGHTS = Path(__file__).with_name("fitted") / "evidence.json"
+
+_SURELY, _PERHAPS = 0.63, 0.46
+"""The nearness from which a job counts towards years of some work, and from which it might."""
+_BETWEEN_FIELDS = re.compile(r"[,;/:(]| or ")
+_LEADING = re.compile(r"supervis|oversee|manage|direct", re.IGNORECASE)
 _BETWEEN_ITEMS = re.compile(r"[,;/&(]| (?:or|and|in|with|from|is) ")
 _CHOICE = re.compile(r"\bor\b|such as|including|e\.g|\blike\b|\betc\b")
 _SKILL = re.compile(r"experience|years of|proficien|knowledge|familiar|skill", re.IGNORECASE)
@@ -45,87 +33,116 @@ _SKILL = re.compile(r"experience|years of|proficien|knowledge|familiar|skill", r
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """What a passage of a résumé offers."""
+    """The line that comes nearest to a requirement."""
 
-    terms: frozenset[str]
-    degree: int
-    licensed: bool
-    is_item: bool
-
-    @classmethod
-    def of(cls, text: str, *, is_item: bool) -> Self:
-        degree = max(degrees(text), default=0)
-        return cls(terms(text), degree, bool(_LICENCE.search(text)), is_item)
-
-
-@dataclass(frozen=True, slots=True)
-class Demand:
-    """What a requirement asks for."""
-
-    terms: frozenset[str]
-    degree: int
-    subjects: list[frozenset[str]]
-    """Of the degree. Any one will do."""
-    licence: bool
-    tools: list[frozenset[str]]
-    """Those named in a line like “Experience with Django and Docker”."""
-    needs_most_tools: bool
-
-    @classmethod
-    def of(cls, text: str) -> Self:
-        degree = (max if "degree and" in text else min)(degrees(text), default=0)
-        subject = _SUBJECT.search(text) if degree > 1 else None
-        named = names(text) if _SKILL.search(text) else frozenset()
-        return cls(
-            terms=terms(text),
-            degree=degree,
-            subjects=_listed(subject[1]) if subject else [],
-            licence=bool(_ASKS_FOR_LICENCE.search(text)),
-            tools=[item & named for item in _listed(text) if item & named],
-            needs_most_tools=not _CHOICE.search(text),
-        )
+    line: str
+    signs: dict[str, float]
+    """What a logistic regression weighs, to say whether the line meets it."""
+    has_tools: bool
 
     @property
-    def is_commonplace(self) -> bool:
-        """Any degree at all, or an ordinary driver's licence: no sign of the right field."""
-        drives = self.licence and "driver" in self.terms and not self.terms & _LICENCE_GRADES
-        return drives or (self.degree > 0 and not self.subjects)
-
-    def strength(self, evidence: Evidence, likeness: float, known: frozenset[str]) -> float:
-        """On the scale of `likeness`, the texts' cosine. `known` is all the résumé's terms."""
-        if self.degree:
-            return max(likeness, MET) if self._is_conferred(evidence) else min(likeness, _RULED_OUT)
-        shared = len(self.terms & evidence.terms)
-        if evidence.is_item and shared < len(evidence.terms):
-            return 0  # "Staff Attorney" is no evidence for "Recruit staff".
-        strength = likeness + _BY_SHARED_TERMS[min(shared + evidence.is_item, 3)]
-        if self.licence:
-            possible = self._is_licensed(evidence)
-        else:
-            possible = not evidence.degree and self._shows_tools(evidence, known)
-        return strength if possible else min(strength, _RULED_OUT)
-
-    def _is_conferred(self, evidence: Evidence) -> bool:
-        in_subject = not self.subjects or any(s <= evidence.terms for s in self.subjects)
-        return evidence.degree >= self.degree and in_subject
-
-    def _is_licensed(self, evidence: Evidence) -> bool:
-        same_kind = self.terms & evidence.terms and self.terms & _LICENCE_GRADES <= evidence.terms
-        return bool(same_kind) and evidence.licensed
-
-    def _shows_tools(self, evidence: Evidence, known: frozenset[str]) -> bool:
-        if not self.tools:
-            return True
-        has_most = 2 * sum(bool(tool & known) for tool in self.tools) > len(self.tools)
-        shows_one = any(tool & evidence.terms for tool in self.tools)
-        return shows_one and (has_most or not self.needs_most_tools)
+    def is_enough(self) -> bool:
+        weights = _weights()
+        return self.has_tools and sum(weights[name] * sign for name, sign in self.signs.items()) > 0
 
 
-def degrees(text: str) -> list[int]:
-    """The levels named, from 1 for a high school diploma to 5 for a doctorate."""
-    return [level for level, degree in enumerate(_DEGREES, start=1) if degree.search(text)]
+def nearest(
+    requirement: str, likeness: Vectors, same_work: float, resume: EmbeddedResume
+) -> Evidence:
+    """`likeness` has its cosine with each passage, and `same_work` is the job's with the résumé."""
+    text = spelled_out(requirement)
+    wanted = terms(text)
+    shared, anywhere = _shared(wanted, resume)
+    passages = resume.passages
+
+    def strength(place: int) -> float:
+        passage = passages[place]
+        # An item must be asked for whole: "Staff Attorney" is no evidence for "Recruit staff".
+        if passage.is_item and not passage.terms <= wanted:
+            return -1
+        in_common = min(len(passage.terms & wanted), 4)
+        return float(likeness[place]) + 0.08 * in_common - 0.12 * passage.line.is_header
+
+    best = max(np.argsort(-(likeness + 0.5 * shared))[:8].tolist(), key=strength)
+    signs = {
+        "always": 1,
+        "likeness": float(likeness[best]),
+        "words in the line": min(len(passages[best].terms & wanted), 4) / 4,
+        "words in the résumé": anywhere,
+        "same work": same_work,
+        "only a title": passages[best].line.is_header,
+        "length": math.log1p(len(wanted)) / 3,
+        "leading": bool(_LEADING.match(text)),
+    }
+    return Evidence(passages[best].line.text, signs, _has_tools(text, resume))
 
 
-def _listed(text: str) -> list[frozenset[str]]:
-    """The terms of each item in "civil engineering, geology or physics"."""
-    return [found for item in _BETWEEN_ITEMS.split(text) if (found := terms(item))]
+@cache
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS.read_text("utf-8"))
+    return weights
+
+
+def experience(work: str, likeness: Vectors, body: Vectors, resume: EmbeddedResume) -> Experience:
+    """The person's years of `work` or, if that is empty, of work like the job's `body`."""
+    person = resume.background
+    if person.years is None or not resume.passages:
+        return Experience(0, math.inf, None)
+    if not person.positions:
+        line = resume.passages[int(likeness.argmax())].line.text
+        return Experience(person.years * (likeness.max() >= _SURELY), person.years, line)
+    near = _nearness(work, likeness, body, resume)
+    surely, perhaps = (
+        years_in(p for p, value in zip(person.positions, near, strict=True) if value >= least)
+        for least in (_SURELY, _PERHAPS)
+    )
+    if not _has_tools(f"Experience {work}", resume):
+        surely = 0
+    # "Twelve years in nursing" may cover jobs that are too old to list.
+    unlisted = person.years - years_in(person.positions)
+    return Experience(
+        surely=surely and surely + unlisted,
+        at_most=perhaps and perhaps + unlisted,
+        line=person.headers[int(np.argmax(near))],
+    )
+
+
+def _nearness(work: str, likeness: Vectors, body: Vectors, resume: EmbeddedResume) -> list[float]:
+    """How near each position is to that work."""
+    same_job = (resume.position_bodies @ body).tolist()
+    if not work:
+        return [0.28 + same for same in same_job]
+    weight = vocabulary().weight
+    fields = [field for item in _BETWEEN_FIELDS.split(work) if (field := terms(item))] or [
+        frozenset()
+    ]
+    # The model blurs a list of fields, of which any one is enough.
+    blur = 0.04 * math.log(len(fields))
+    nearness = []
+    for places, same in zip(resume.of_position, same_job, strict=True):
+        own = frozenset[str]().union(*(resume.passages[place].terms for place in places))
+        named = max(sum(map(weight, f & own)) / (sum(map(weight, f)) or 1) for f in fields)
+        nearness.append(float(likeness[places].max(initial=0)) + 0.4 * same + 0.22 * named + blur)
+    return nearness
+
+
+def _shared(wanted: frozenset[str], resume: EmbeddedResume) -> tuple[Vectors, float]:
+    """The share of these terms in each passage, and in the whole résumé."""
+    weights = {term: vocabulary().weight(term) for term in sorted(wanted)}
+    total = sum(weights.values()) or 1
+    shared, anywhere = np.zeros(len(resume.passages), np.float32), 0.0
+    for term, weight in weights.items():
+        if term in resume.having:
+            shared[resume.having[term]] += weight / total
+            anywhere += weight / total
+    return shared, anywhere
+
+
+def _has_tools(text: str, resume: EmbeddedResume) -> bool:
+    """Of those in a line like "Experience with Django and Docker": most, or one of a choice."""
+    named = names(text) if _SKILL.search(text) else frozenset()
+    if not named:
+        return True
+    tools = [tool for item in _BETWEEN_ITEMS.split(text) if (tool := terms(item) & named)]
+    known = sum(not resume.having.keys().isdisjoint(tool) for tool in tools)
+    return known > (0 if _CHOICE.search(text) else len(tools) / 2)

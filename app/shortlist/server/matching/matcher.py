@@ -1,67 +1,57 @@
 """A résumé and a job in, a score and its reasons out. docs/scores.md describes the method."""
 
-import json
-import math
-import re
 from dataclasses import dataclass
-from typing import Any
+from datetime import date
+from functools import cache
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 
-from shortlist.server.matching.evidence import MET, Demand, Evidence
-from shortlist.server.matching.model import DIMENSIONS, Model, Vectors
-from shortlist.server.matching.requirements import requirements
-from shortlist.server.matching.resume import passages
-from shortlist.server.matching.terms import spelled_out, terms
+from shortlist.server.matching import evidence, points, prepared, summaries
+from shortlist.server.matching.candidate import EmbeddedResume as EmbeddedResume
+from shortlist.server.matching.candidate import embed_resume
+from shortlist.server.matching.classifier import Kind
+from shortlist.server.matching.eligibility import Answer, Blocker, Experience, Verdict, judge
+from shortlist.server.matching.levels import level_cost
+from shortlist.server.matching.model import Model, Vectors
+from shortlist.server.matching.prepared import PreparedJob
+from shortlist.server.matching.requirements import Requirement
+from shortlist.server.matching.restrictions import Restriction
 from shortlist.server.postings.posting import Posting
 
-VERSION = "4"
+VERSION = "5"
 """Changes whenever an embedded job or a score made earlier would now come out differently."""
 
-_TITLE_MET = 0.62
-_TITLE_HEAD_START = 0.1
-"""Titles are short, so they resemble one another more than sentences do."""
-_WEAKER_HALF_WEIGHT = 0.4
-_FULL_STRENGTH = 0.75
-"""Past this, copying a requirement word for word earns nothing more."""
-_COMMONPLACE_STRENGTH = 0.4
-_FIT_AT_50, _STEEPNESS = 0.455, 14
-_CANDIDATES = 25
-"""How many of the passages most like a requirement are weighed as evidence for it."""
-
-_DEPARTMENT = re.compile(
-    r"(?<=\w)\W* (?:for |in )?(?:the )?(?:bureau|division|office|department) of .*"
-    r"|(?: [-–]|,) [^,]* (?:unit|bureau|division|team)$",
-    re.IGNORECASE,
-)
+ENOUGH_TO_JUDGE = 3
+"""A job with fewer requirements says too little."""
+_SAME_TITLE = 0.55
+_ANY_TWO_LINES = 0.24
+"""The cosine of a requirement with the nearest line of an unrelated résumé."""
+_NEARLY_ALL = 0.8
+"""No résumé mentions everything, so meeting this share of the requirements earns all the points."""
+_WEIGHTS: dict[Kind, int] = {"required": 2, "preferred": 1, "duty": 1}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class EmbeddedResume:
-    """For each passage the line to show, what it offers and its vector; then all their terms."""
+class Mark(TypedDict):
+    text: str
+    kind: Kind
+    met: bool
+    line: str | None
 
-    lines: list[str]
-    evidence: list[Evidence]
-    vectors: Vectors
-    terms: frozenset[str]
+
+class Part(TypedDict):
+    name: Literal["work", "requirements", "level", "blockers"]
+    points: int
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
     score: int
+    blockers: list[Blocker]
+    reason: str
+    """One short line, for a row of results."""
     breakdown: dict[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class _Finding:
-    """How well the résumé answers one thing that the job asks, and the line if that is enough."""
-
-    text: str
-    strength: float = 0
-    line: str | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        return {"text": self.text, "met": self.line is not None, "line": self.line}
 
 
 class Matcher:
@@ -69,70 +59,155 @@ class Matcher:
         self._model = model
 
     def embed_job(self, posting: Posting) -> bytes:
-        """One line of JSON, listing the title and requirements, then their float16 vectors."""
-        asked = requirements(posting)
-        role = _DEPARTMENT.sub("", posting.title[:300])
-        vectors = self._model.embed([spelled_out(text) for text in [role, *asked]])
-        texts = json.dumps([posting.title, *asked])
-        return texts.encode() + b"\n" + vectors.astype("<f2").tobytes()
+        return prepared.prepare(posting, self._model)
 
-    def embed_resume(self, text: str) -> EmbeddedResume:
-        found = passages(text)
-        texts = [spelled_out(passage.text) for passage in found]
-        return EmbeddedResume(
-            lines=[passage.line for passage in found],
-            evidence=[
-                Evidence.of(text, is_item=passage.text != passage.line)
-                for text, passage in zip(texts, found, strict=True)
-            ],
-            vectors=self._model.embed(texts),
-            terms=terms(" ".join(texts)),
-        )
+    def embed_role(self, name: str) -> bytes:
+        """The summary of a role such as "school nurse", for `JobIndex.likeness`."""
+        return prepared.summary(self.embed_job(Posting(title=name)))
+
+    def embed_resume(self, text: str, today: date | None = None) -> EmbeddedResume:
+        """`today` is what the résumé means by "present"."""
+        return embed_resume(text, self._model, today or date.today())
 
     def match(self, resume: EmbeddedResume, job: bytes) -> Match:
-        texts, _, vectors = job.partition(b"\n")
-        title, *asked = json.loads(texts)
-        if not resume.lines:
-            return _match(0, _Finding(title), [_Finding(text) for text in asked])
-        likeness = np.frombuffer(vectors, "<f2").reshape(-1, DIMENSIONS) @ resume.vectors.T
-        role = _find_title(title, likeness[0], resume)
-        found = [_find(text, row, resume) for text, row in zip(asked, likeness[1:], strict=True)]
-        return _match(_score(role, found), role, found)
+        return _match(resume, prepared.read(job))
 
 
-def _match(score: int, title: _Finding, found: list[_Finding]) -> Match:
-    return Match(score, {"title": title.as_json(), "requirements": [f.as_json() for f in found]})
-
-
-def _find_title(title: str, likeness: Vectors, resume: EmbeddedResume) -> _Finding:
-    # Having done the job says more than having studied for it.
-    likeness = likeness - np.array([0.1 * bool(e.degree) for e in resume.evidence], np.float32)
-    best = int(likeness.argmax())
-    strength = float(likeness[best])
-    met = strength >= _TITLE_MET and terms(spelled_out(title)) & resume.evidence[best].terms
-    return _Finding(title, strength, resume.lines[best] if met else None)
-
-
-def _find(requirement: str, likeness: Vectors, resume: EmbeddedResume) -> _Finding:
-    demand = Demand.of(spelled_out(requirement))
-    strength, best = max(
-        (demand.strength(resume.evidence[index], float(likeness[index]), resume.terms), index)
-        for index in np.argsort(-likeness)[:_CANDIDATES]
+def _match(resume: EmbeddedResume, job: PreparedJob) -> Match:
+    cosines = job.vectors @ resume.vectors.T
+    likeness = work_likeness(resume, job, cosines)
+    verdicts = [
+        _verdict(requirement, row, float(likeness[0]), resume, job)
+        for requirement, row in zip(job.requirements, cosines, strict=True)
+    ]
+    marks: list[Mark] = [
+        {
+            "text": asked.text,
+            "kind": asked.kind,
+            "met": found.answer == Answer.YES,
+            "line": found.line,
+        }
+        for asked, found in zip(job.requirements, verdicts, strict=True)
+    ]
+    found = _restricted(resume, job) + [b for verdict in verdicts for b in verdict.blockers]
+    blockers = list({blocker["kind"]: blocker for blocker in reversed(found)}.values())[::-1]
+    parts = [_work(likeness), _requirements(marks)]
+    parts.append(_level(resume, job, sum(part["points"] for part in parts)))
+    parts.append(_blockers(blockers, sum(part["points"] for part in parts)))
+    return Match(
+        score=sum(part["points"] for part in parts),
+        blockers=blockers,
+        reason=_reason(parts, marks),
+        breakdown={
+            "title": _title(resume, job),
+            "requirements": marks,
+            "parts": parts,
+            "thin": len(marks) < ENOUGH_TO_JUDGE,
+        },
     )
-    line = resume.lines[best] if strength >= MET else None
-    most = _COMMONPLACE_STRENGTH if demand.is_commonplace else _FULL_STRENGTH
-    return _Finding(requirement, min(strength, most), line)
 
 
-def _score(title: _Finding, found: list[_Finding]) -> int:
-    """The weighted mean strength, on an S-curve from 0 to 100.
+def work_likeness(resume: EmbeddedResume, job: PreparedJob, cosines: Vectors) -> Vectors:
+    """That of the whole texts, refined by how near the best line comes to each requirement."""
+    whole = summaries.likeness(resume.profile, job.summary)
+    if not cosines.size:
+        return whole
+    # No résumé mentions everything that its owner can do, so only the better half counts.
+    better_half = np.sort(cosines.max(axis=1))[len(cosines) // 2 :]
+    by_line = 1.3 * (better_half.mean() - _ANY_TWO_LINES)
+    share = 0.45 * min(len(cosines) / 6, 1)
+    refined: Vectors = (1 - share) * whole + share * by_line
+    return refined
 
-    No résumé mentions everything that its owner can do, so the weaker half counts for less.
-    """
-    strengths = sorted((finding.strength for finding in found), reverse=True)
-    weights = [1 if rank < len(found) / 2 else _WEAKER_HALF_WEIGHT for rank in range(len(found))]
-    title_weight = 1 + len(found) / 4
-    fit = np.average(
-        [title.strength - _TITLE_HEAD_START, *strengths], weights=[title_weight, *weights]
+
+def _verdict(
+    asked: Requirement,
+    likeness: Vectors,
+    same_work: float,
+    resume: EmbeddedResume,
+    job: PreparedJob,
+) -> Verdict:
+    if asked.condition:
+        body = summaries.unpacked(job.summary["body"][0])
+
+        @cache
+        def experience(work: str) -> Experience:
+            return evidence.experience(work, likeness, body, resume)
+
+        return judge(asked.condition, resume.background, experience)
+    if resume.passages:
+        nearest = evidence.nearest(asked.text, likeness, same_work, resume)
+        if nearest.is_enough:
+            return Verdict(Answer.YES, nearest.line)
+    return Verdict(Answer.PERHAPS)
+
+
+def _restricted(resume: EmbeddedResume, job: PreparedJob) -> list[Blocker]:
+    person, restriction = resume.background, Restriction(job.summary["restriction"][0])
+    if restriction == Restriction.NONE or restriction in person.groups:
+        return []
+    works_there = 2 * len(person.employers.intersection(job.employer)) > len(job.employer)
+    if works_there and restriction in (Restriction.EMPLOYEES, Restriction.CIVIL_SERVICE):
+        return []
+    return [{"kind": "restricted", "text": restriction.wording}]
+
+
+def _title(resume: EmbeddedResume, job: PreparedJob) -> dict[str, Any]:
+    likeness = resume.profile.titles @ summaries.unpacked(job.summary["title"][0])
+    line = resume.roles[int(likeness.argmax())] if likeness.max() >= _SAME_TITLE else ""
+    return {"text": job.title, "met": bool(line), "line": line or None}
+
+
+def _work(likeness: Vectors) -> Part:
+    if likeness[0] >= points.SAME_WORK:
+        text = "Your line of work"
+    elif likeness[0] >= points.NEIGHBOURING_WORK:
+        text = "Near your line of work"
+    else:
+        text = "A different line of work"
+    earned = round(float(points.work_points(likeness)[0])) if likeness[0] else 0
+    return {"name": "work", "points": earned, "text": text}
+
+
+def _requirements(marks: list[Mark]) -> Part:
+    met = [mark for mark in marks if mark["met"]]
+    earned, possible = (sum(_WEIGHTS[mark["kind"]] for mark in some) for some in (met, marks))
+    share = min(earned / (_NEARLY_ALL * possible), 1) if marks else 0
+    share *= min(len(marks) / ENOUGH_TO_JUDGE, 1)
+    text = f"Your résumé shows {len(met)} of the {len(marks)} things asked for"
+    if len(marks) < ENOUGH_TO_JUDGE:
+        text = "The posting says too little to judge"
+    return {"name": "requirements", "points": round(points.FOR_REQUIREMENTS * share), "text": text}
+
+
+def _level(resume: EmbeddedResume, job: PreparedJob, earned: int) -> Part:
+    person, level = resume.background.levels, job.summary["level"]
+    cost = round(earned * float(level_cost(person, level)[0]))
+    text = (
+        "More senior than your experience"
+        if level[0] > person.highest
+        else "Junior to your experience"
     )
-    return round(100 / (1 + math.exp(-_STEEPNESS * (fit - _FIT_AT_50))))
+    return {
+        "name": "level",
+        "points": -cost,
+        "text": text if cost else "No sign of a different level",
+    }
+
+
+def _blockers(blockers: list[Blocker], earned: int) -> Part:
+    cost = round(earned * float(points.blocker_cost(np.array(len(blockers)))))
+    text = "; ".join(blocker["text"] for blocker in blockers) or "No blockers found"
+    return {"name": "blockers", "points": -cost, "text": text}
+
+
+def _reason(parts: list[Part], marks: list[Mark]) -> str:
+    work, _, level, _ = parts
+    clauses = [work["text"]]
+    if -level["points"] >= work["points"] / 6 > 0:
+        clauses.append(level["text"].lower())
+    if len(marks) < ENOUGH_TO_JUDGE:
+        clauses.append("the posting says too little to judge")
+    else:
+        clauses.append(f"meets {sum(mark['met'] for mark in marks)} of {len(marks)}")
+    return "; ".join(clauses)

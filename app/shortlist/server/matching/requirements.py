@@ -1,143 +1,218 @@
 """What a posting asks of a candidate, as a few short statements in the posting's own words."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from shortlist.server.matching.boilerplate import is_boilerplate, opens_boilerplate
-from shortlist.server.matching.evidence import degrees
-from shortlist.server.matching.sentences import sentences
+from shortlist.server.matching.classifier import KINDS, Classified, Kind, classifier
+from shortlist.server.matching.conditions import SUBSTITUTION, Condition, condition, facts
 from shortlist.server.matching.statements import statements
 from shortlist.server.matching.terms import terms
+from shortlist.server.matching.vocabulary import vocabulary
 from shortlist.server.postings.posting import Posting
 
 MAX_REQUIREMENTS = 12
-MAX_PROSE = 50_000
-"""Characters read from each of a posting's texts."""
-ENOUGH_DUTIES = 4
+ASKS = 0.4
+"""The probability from which a sentence is taken to ask for something."""
 
-_QUALIFICATIONS_HEADING = re.compile(
-    r"qualifi|requirement|skills|about you|who you are|looking for|you.{0,6} (?:bring|have|need)"
-    r"|^experience|preferred|ideal candidate|must.have|nice.to",
-    re.IGNORECASE,
-)
-_DUTIES_HEADING = re.compile(r"duties|responsib|tasks|you.{0,6} do|will:?$", re.IGNORECASE)
-_ABOUT_THE_HIRE = re.compile(
-    r"\b(?:you|candidates?|applicants?|incumbent|individual|employee|person|position|role)\b.{0,30}?"
-    r"\b(?:will|must|should|expected|requires?|responsible)\b"
-    r"|\b(?:duties|responsibilities)\b.{0,30} include|\bwill be responsible\b"
-    r"|^(?:you\b|must|experience|knowledge|ability|proficien|familiar|responsible)"
-    r"|\b(?:is|are) (?:required|preferred)",
-    re.IGNORECASE,
-)
-_VIRTUE = re.compile(
-    r"interpersonal|(?:communications?|organi[sz]ational|analytical|solving) skills|work ethic"
-    r"|attention to detail|detail.oriented|team player|work independently|multi.?task|fast.paced"
-    r"|self.(?:start|motiv)|passionate|demeanou?r",
-    re.IGNORECASE,
-)
-_PREAMBLE = re.compile(r"^(?:about|who)|hours|location|schedule|salary|values", re.IGNORECASE)
-"""Boilerplate that often runs on into the job with no heading between them."""
+_CROWDING = 0.07
+"""What a statement loses for each of its kind already chosen, so that every kind gets room."""
+_HIGHER_GRADE = re.compile(r"(?:assignment levels?|\bAL\)?) \W?(?:II|2|I.{0,3}B\b)", re.IGNORECASE)
 _LOWEST_GRADE = re.compile(r"For Assignment Level I\b(?: \([^)]{0,99}\))?:? ?")
-_HIGHER_GRADE = re.compile(r"(?<=[.:]\s)[^.:\n]{0,120}Assignment Levels? II")
-_LABEL = re.compile(r"([A-Z][\w’' /&-]{2,50}): ")
-_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-hA-H])(?:\.?\) ?|\. |\.(?=[A-Z][a-z]))")
-_ENDS_IN_OR = re.compile(r"[;,.] ?or\W*$", re.IGNORECASE)
+_ENDS_IN_OR = re.compile(r"(?:\bor|\bOR)\W*$")
+_STARTS_WITH_OR = re.compile(r"^\W*(?:or|OR|Or)\b\W*")
+_ENDS_IN_AND = re.compile(
+    r"\band\W*$|\band either\b|(?:and|plus) (?:\w+ ){0,2}one of the following"
+)
+_AND = re.compile(r"\band\W*$")
+_CHOICE = re.compile(r"(?:\beither|one of the following(?: \w+){0,3})\W*$", re.IGNORECASE)
+_FLOOR = re.compile(r"however,? .*?(?:all candidates|must)", re.IGNORECASE)
+_SOFTENED = re.compile(
+    r"prefer|ideal|desir|a plus|bonus|advantage|nice.to|helpful|should\b|\bmay\b|typically|\bif\b"
+    r"|certain (?:positions|assignments)|some (?:positions|assignments)|not required",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(
+    r"^.{0,160}not (?:be )?accept|^.{0,30}(?:months|years?) of (?:this|the required|such) exper"
+    r"|in their current|^.{0,120}additional years?|is evidence of",
+    re.IGNORECASE,
+)
+"""It qualifies another sentence's requirement, and means nothing alone."""
+_INSISTS = re.compile(r"\b(?:must|required)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class _Sentence:
+class Requirement:
     text: str
-    heading: str
-    listed: bool
+    kind: Kind
+    condition: Condition | None = None
+    worth: float = 0
+    """How much it deserves one of the few places."""
 
 
 def requirements(posting: Posting) -> list[str]:
-    """Qualifications, preferences and duties, in that order, taking turns for the room."""
-    described = list(_read(posting.description))
-    wanted = [s for s in described if _QUALIFICATIONS_HEADING.search(s.heading)]
-    rest = [s for s in described if not _QUALIFICATIONS_HEADING.search(s.heading)]
-    groups = [
-        _statements(_read(_entry_grade(posting.qualifications))),
-        _statements(chain(_read(posting.preferred), wanted)),
-        _duties(rest),
-    ]
-    in_turn = (text for turn in zip_longest(*groups) for text in turn if text)
-    chosen = set(islice({text.lower(): text for text in in_turn}.values(), MAX_REQUIREMENTS))
-    return [text for text in dict.fromkeys(chain(*groups)) if text in chosen]
+    return [found.text for found in choose(classifier().classify(posting))]
 
 
-def _duties(described: list[_Sentence]) -> list[str]:
-    """A description's lists. Short of those, its sentences about the hire; short of any, all."""
-    listed = _statements(s for s in described if s.listed)
-    if len(listed) >= ENOUGH_DUTIES:
-        return listed
-    return _statements(
-        s
-        for s in described
-        if s.listed or _DUTIES_HEADING.search(s.heading) or _ABOUT_THE_HIRE.search(s.text)
-    ) or _statements(described)
+def choose(sentences: list[Classified]) -> list[Requirement]:
+    """The most telling: what is required, then preferred, then the duties."""
+    found: dict[str, Requirement] = {}
+    for requirement in _candidates(sentences):
+        found.setdefault(requirement.text.lower(), requirement)
+    worth = {
+        requirement.text: requirement.worth - _CROWDING * place
+        for kind in KINDS
+        for place, requirement in enumerate(
+            sorted((r for r in found.values() if r.kind == kind), key=lambda r: -r.worth)
+        )
+    }
+    chosen = sorted(worth, key=lambda text: -worth[text])[:MAX_REQUIREMENTS]
+    return [r for kind in KINDS for r in found.values() if r.kind == kind and r.text in chosen]
 
 
-def _statements(found: Iterable[_Sentence]) -> list[str]:
-    """Virtues that every job asks for, and few résumés show, go last: in only if there is room."""
-    texts = [text for sentence in found for text in statements(sentence.text)]
-    checkable = [text for text in texts if terms(text) or degrees(text)]
-    return sorted(checkable, key=lambda text: bool(_VIRTUE.search(text)))
+def _candidates(sentences: list[Classified]) -> Iterator[Requirement]:
+    for part, group in groupby(sentences, lambda found: found.sentence.part):
+        found = list(group)
+        if part == "qualifications":
+            found = _entry_grade(found)
+        notes = [one.sentence.text for one in found if _is_note(one.sentence.text)]
+        for alternatives in _alternatives(found):
+            if len(alternatives) > 1 and (choice := _choice(alternatives, notes)):
+                yield choice
+            else:
+                for one in alternatives:
+                    yield from _single(one, notes)
 
 
-def _read(prose: str) -> Iterator[_Sentence]:
-    """The sentences that are not boilerplate, each with the heading that it stands under."""
-    heading = ""
-    for line in _first_alternatives(prose[:MAX_PROSE].splitlines()):
-        if line.startswith("## "):
-            heading = line[3:]
-            continue
-        listed, found = line.startswith("- "), sentences(_unmarked(line))
-        for text in found[:1] if listed else found:
-            label = _LABEL.match(text)
-            if text.endswith(":") or "core values" in text:
-                heading = heading if listed else text
-            elif label and not listed and _DUTIES_HEADING.search(label[1]):
-                heading = label[1]
-                yield _Sentence(text[label.end() :], heading, listed)
-            elif not (label and opens_boilerplate(label[1])):
-                sentence = _Sentence(text, heading, listed)
-                if _is_about_the_work(sentence):
-                    yield sentence
+def _alternatives(sentences: list[Classified]) -> list[list[Classified]]:
+    """The sentences in groups, of each of which one is enough. Most stand alone.
 
-
-def _is_about_the_work(sentence: _Sentence) -> bool:
-    if is_boilerplate(sentence.text):
-        return False
-    if not opens_boilerplate(sentence.heading):
-        return True
-    runs_on = _PREAMBLE.search(sentence.heading) and not sentence.listed
-    return bool(runs_on and _ABOUT_THE_HIRE.search(sentence.text))
-
-
-def _entry_grade(qualifications: str) -> str:
-    """Civil service titles list every grade's qualifications. The lowest are the minimum."""
-    return _LOWEST_GRADE.sub("", _HIGHER_GRADE.split(qualifications[:MAX_PROSE], maxsplit=1)[0])
-
-
-def _first_alternatives(lines: list[str]) -> Iterator[str]:
-    """Of "A; or B; or C", only A: one of them is enough, so the others are not lacking.
-
-    Numbered alternatives are followed by the rules for swapping one for another, which go too.
+    Those joined by "or" are a group. So are those that each name a degree, since no job needs two.
     """
-    after_or = in_rules = False
-    for line in lines:
-        if line.startswith("## "):
-            after_or = in_rules = False
-        if not (after_or or in_rules):
-            yield line
-        after_or = bool(_ENDS_IN_OR.search(line[-12:]))
-        in_rules |= after_or and bool(_NUMBER.match(line.removeprefix("- ")))
+    lines = [list(line) for _, line in groupby(sentences, lambda found: found.sentence.line)]
+    groups: list[list[Classified]] = []
+    by_degree: list[Classified] = []
+    start = 0
+    while start < len(lines):
+        end = _end_of_alternatives(lines, start)
+        run = [found for line in lines[start:end] for found in line]
+        for group in [run] if end > start + 1 else [[found] for found in run]:
+            if _AND.search(group[-1].sentence.text) or not any(map(_needs_a_degree, group)):
+                groups.append(group)
+                continue
+            if not by_degree:
+                groups.append(by_degree)
+            by_degree += group
+        start = end
+    return groups
 
 
-def _unmarked(line: str) -> str:
-    text = line.removeprefix("- ")
-    number = _NUMBER.match(text)
-    return text[number.end() :] if number else text
+def _needs_a_degree(found: Classified) -> bool:
+    text = found.sentence.text
+    is_asked = found.asks >= ASKS or found.sentence.part == "qualifications"
+    return is_asked and _is_mandatory(found) and not _is_note(text) and facts(text).degree > 0
+
+
+def _entry_grade(qualifications: list[Classified]) -> list[Classified]:
+    """Civil service titles list every grade's qualifications. The lowest are the minimum."""
+    for place, found in enumerate(qualifications):
+        text = f"{found.sentence.heading} {found.sentence.text[:160]}"
+        if place and _HIGHER_GRADE.search(text):
+            return qualifications[:place]
+    return qualifications
+
+
+def _is_note(text: str) -> bool:
+    """A rule for swapping one qualification for another asks for nothing itself."""
+    if _FLOOR.match(text):
+        return True
+    swap = SUBSTITUTION.search(text)
+    return bool(
+        swap and not re.search(r"(?<!education and/)\bor\b[^,]{0,30}$", text[: swap.start()])
+    )
+
+
+def _end_of_alternatives(lines: list[list[Classified]], start: int) -> int:
+    """Where the run of lines joined by "or" ends. It may be just the one line."""
+    if _ENDS_IN_AND.search(lines[start][-1].sentence.text):
+        return start + 1
+    offered = start > 0 and _CHOICE.search(lines[start - 1][-1].sentence.text)
+    end = start + 1
+    while end < len(lines):
+        last, following = lines[end - 1][-1].sentence, lines[end][0].sentence
+        joined = _ENDS_IN_OR.search(last.text) or _STARTS_WITH_OR.match(following.text)
+        # A route may have a list of its own, with the "or" only after that.
+        later = last.part == "qualifications" and (end > start + 1 or last.text.endswith(":"))
+        later = later and any(_ENDS_IN_OR.search(n[-1].sentence.text) for n in lines[end : end + 6])
+        if not (joined or later or (offered and last.listed and following.listed)):
+            break
+        end += 1
+    return end
+
+
+def _choice(sentences: list[Classified], notes: list[str]) -> Requirement | None:
+    routes = []
+    for _, line in groupby(sentences, lambda found: found.sentence.line):
+        said = [
+            f for f in line if f.sentence.text not in notes and not _ASIDE.search(f.sentence.text)
+        ]
+        factual = [found for found in said if facts(found.sentence.text).has_facts]
+        # Items of a route's own list start in lower case, and are not routes.
+        routes += factual[:1] or [found for found in said[:1] if found.sentence.text[0].isupper()]
+    first = next((found for found in routes if facts(found.sentence.text).has_facts), None)
+    if first is None or (first.asks < ASKS and first.sentence.part != "qualifications"):
+        return None
+    asked = _condition(first, [_bare(found.sentence.text) for found in routes], notes)
+    shown = statements(_bare(first.sentence.text))
+    if not asked or not shown:
+        return None
+    ways = list(dict.fromkeys(route.wording for route in asked.routes if route.has_facts))
+    text = "; or ".join([shown[0].rstrip("?"), *(ways[1:3] or ["an equivalent"] * asked.flexible)])
+    return Requirement(text, _kind(first), asked, worth=3 if asked.mandatory else 1)
+
+
+def _single(found: Classified, notes: list[str]) -> Iterator[Requirement]:
+    text, kind = _bare(found.sentence.text), _kind(found)
+    if found.asks < ASKS or found.sentence.text in notes or _ASIDE.search(text):
+        return
+    shown = statements(text)
+    if shown and kind != "duty" and (asked := _condition(found, [text], notes)):
+        yield Requirement(shown[0], kind, asked, worth=3 if asked.mandatory else found.asks)
+    elif not text.endswith(":"):
+        for place, statement in enumerate(shown):
+            if words := terms(statement):
+                worth = found.asks + 0.5 * vocabulary().rarity(words) - 0.05 * place
+                yield Requirement(statement, kind, worth=worth)
+
+
+def _bare(text: str) -> str:
+    return _LOWEST_GRADE.sub("", _STARTS_WITH_OR.sub("", text))
+
+
+def _kind(found: Classified) -> Kind:
+    """The posting's own word, where it gives one, outweighs the classifier's."""
+    text, part = found.sentence.text, found.sentence.part
+    if part == "description" or _SOFTENED.search(text):
+        return found.kind
+    return "required" if part == "qualifications" or _INSISTS.search(text) else "preferred"
+
+
+def _is_mandatory(found: Classified) -> bool:
+    sentence = found.sentence
+    if _kind(found) != "required":
+        return False
+    # What follows a semicolon or "preferably" may be only wished for, and the rest still needed.
+    main = re.split(r";|\((?!\d|preferred|a plus|desir)|,? (?:preferably|ideally)", sentence.text)[
+        0
+    ]
+    if _SOFTENED.search(sentence.text) and (_SOFTENED.search(main) or not facts(main).has_facts):
+        return False
+    wished = sentence.part == "preferred" or _SOFTENED.search(sentence.heading)
+    return not wished or bool(_INSISTS.search(main))
+
+
+def _condition(first: Classified, texts: list[str], notes: list[str]) -> Condition | None:
+    floor = next((note for note in notes if _FLOOR.match(note)), "")
+    asked = condition(texts, floor, mandatory=_is_mandatory(first))
+    return replace(asked, flexible=True) if asked and notes else asked

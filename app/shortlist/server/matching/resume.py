@@ -1,75 +1,248 @@
-"""A résumé as the short passages that are compared with a job."""
+"""A résumé's structure: its lines, the section that each is in, and the jobs that it lists."""
 
 import math
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
 
+from shortlist.server.matching.degrees import degrees, undotted
+from shortlist.server.matching.durations import DURATION, PERIOD, months_ago, years
 from shortlist.server.matching.sentences import sentences
-from shortlist.server.matching.terms import terms
+from shortlist.server.matching.terms import spelled_out, terms
+from shortlist.server.matching.vocabulary import vocabulary
 
 MAX_CHARACTERS = 100_000
-MAX_PASSAGES = 1_000
-"""What bounds the model's work. A two-page résumé has about 150."""
+MAX_LINES = 600
+"""What bounds the model's work. A two-page résumé has about 80."""
 MAX_LENGTH = 300
 """About as many characters as the model reads at once."""
+MAX_POSITIONS = 40
+_MAX_AIMS = 4
 
-_BULLET = re.compile(r"^[^\w.(\"“$]+|^o ")
-_SEPARATOR = re.compile(r"[,;:|•·()]| [–—/@-] | at ")
-_NOT_EVIDENCE = re.compile(
-    r"(?:\w+ ){0,2}(?:summary|profile|objective|experience|history|education|skills|references)\W*"
-    r"|about(?: me)?|work|tools|training|licenses|certifications|curriculum vitae|r[eé]sum[eé]"
-    r"|\S+@\S+|https?://\S+",
+Section = Literal["top", "aim", "work", "education", "skills", "activities"]
+
+_HEADINGS: dict[Section, str] = {
+    "activities": r"activities|volunteer(?:ing| work| experience)?|leadership|projects|interests"
+    r"|hobbies|awards|honou?rs|publications|references|affiliations|memberships|involvement",
+    "aim": r"objective|goals?",
+    "education": r"education|school(?:ing)?|coursework|academic background",
+    "skills": r"skills|tools|software|systems|languages|competenc\w+|expertise|computer|training"
+    r"|licen[sc](?:es?|ure)|certific\w+|credentials|registration|admissions?|other|qualifications"
+    r"|technologies|strengths",
+    "work": r"experience|history|employment|work|jobs|career|appointments|practice|service"
+    r"|where i have worked|positions",
+    "top": r"summary|profile|about(?: me)?|contact|curriculum vitae|r[eé]sum[eé]|highlights",
+}
+_QUALIFIER = (
+    r"(?:(?:professional|relevant|work|technical|career|core|key|selected|additional|clinical|legal"
+    r"|employment|personal|academic|bar|teaching|research|related|recent|my|executive|computer"
+    r"|community|extracurricular|areas of|summary of|\w+ (?:and|&)) ){0,2}"
+)
+_HEADING = re.compile(
+    rf"{_QUALIFIER}(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _HEADINGS.items())})"
+    r"(?: (?:and|&) \w+)?\W*",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(r"^\s*(?:[^\w\s.(\"“$#*_]+|\*(?!\*)|o\s|\d\d?[.)]\s)\s*")
+_MARKUP = re.compile(r"^#+ |\*\*|__|^_|_$")
+_CONTACT = re.compile(r"\S+@\S+|https?://\S+|www\.\S+")
+_SEPARATOR = re.compile(r"[,;:|•·()\t]| [–—/@-] | at |  +")
+_DENIAL = re.compile(
+    r"(?:\b(?:but|and|I am|I[’']m|I have|I do) )?\b(?:not (?:looking|interested|seeking|open|want)"
+    r"|no (?:\w+ )?(?:experience|interest|knowledge|background)|never (?:worked|used|held)"
+    r"|don[’']t want|no longer|do not (?:have|hold))[^.;]*",
+    re.IGNORECASE,
+)
+_AIM = re.compile(
+    r"\b(?:seeking|looking for|(?:mov(?:e|ing)|transition(?:ing)?|chang(?:e|ing)) (?:in)?to"
+    r"|to work (?:as|in)) (?:\w+ work as )?(?:an? )?(.+)",
+    re.IGNORECASE,
+)
+_OCCUPATION = re.compile(
+    r"\b(?!(?:center|water|river|harbor|summer|winter|corner|for|other|senior|junior|paper|power"
+    r"|computer|customer|consumer|september|october|november|december|per|after|under|over|cyber"
+    r"|shelter|charter|chapter|restaurant|plant|list|sector|major|minor|number|master|bachelor)\b)"
+    r"(?:\w{2,}(?:er|or|ist|ian|ant|yst)|nurse|aide|clerk|chef|cook|intern|lead|head|agent|attorney"
+    r"|counsel|architect|associate|executive|representative|mechanic|detective|paralegal|fellow"
+    r"|president|chief|guard|coach|barista|secretary|\w+man|apprentice|trainee|advocate|tech|VP)\b",
+    re.IGNORECASE,
+)
+_CASUAL = re.compile(r"part.time|\bintern(?:ship)?\b|undergraduate|work.study|seasonal", re.I)
+_PASTIME = re.compile(
+    r"student (?:\w+ )?(?:society|association|council|government|union|senate|club)|fraternity"
+    r"|sorority|(?:university|college|campus) (?:\w+ ){0,2}(?:society|club)|\bvolunteer\b(?! \w)",
     re.IGNORECASE,
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+@dataclass(slots=True)
+class Position:
+    title: str
+    months: range
+    """Counted back from now."""
+    is_casual: bool
+    """A part-time job or an internship, which adds no seniority."""
+
+
+@dataclass(slots=True)
+class Line:
     text: str
-    line: str
-    """The line to show for it: itself, or the list that it is an item of."""
+    section: Section
+    bulleted: bool = False
+    position: int | None = None
+    """Which job it describes."""
+    is_header: bool = False
+    """It gives a job's title, employer or dates."""
 
 
-def passages(text: str) -> list[Passage]:
-    """Every line, then the items of lines like "Nurse | Clinic | 2020" and "SQL, Python, R".
-
-    The model blurs a list into its average, so each item is also taken alone.
-    """
-    lines = _within_bounds(_lines(text[:MAX_CHARACTERS]))
-    found = {line: line for line in lines}
-    for line in lines:
-        for item in _items(line):
-            found.setdefault(item, line)
-    return [Passage(*pair) for pair in found.items()][:MAX_PASSAGES]
+@dataclass(slots=True)
+class Resume:
+    lines: list[Line] = field(default_factory=list)
+    positions: list[Position] = field(default_factory=list)
+    headline: str = ""
+    aims: list[str] = field(default_factory=list)
+    """The work that the person says they want."""
 
 
-def _lines(text: str) -> list[str]:
+def read_resume(text: str, today: date) -> Resume:
+    resume = Resume(_within_bounds(_lines(text[:MAX_CHARACTERS])))
+    _find_positions(resume, today)
+    for line in resume.lines:
+        is_opening = line.section in ("top", "aim") and line.position is None
+        if is_opening and len(resume.aims) < _MAX_AIMS and (aim := _AIM.search(line.text)):
+            resume.aims += [a for a in re.split(r", | or | and ", aim[1]) if terms(a)][:_MAX_AIMS]
+            line.section = "aim"
+    opening = [line.text for line in resume.lines[:4] if line.section == "top"]
+    # The first line is most often a name, and many a surname is a trade.
+    titles = (_title(text) for text in opening[1:] + opening[:1] if not text.endswith("."))
+    resume.headline = next((title for title in titles if title and _is_ordinary(title)), "")
+    return resume
+
+
+def _is_ordinary(title: str) -> bool:
+    return terms(spelled_out(title)) <= vocabulary().weights.keys()
+
+
+def items(line: str) -> list[str]:
+    """The parts of a line like "SQL, Python, R", which the model would blur into an average."""
+    found = [item.strip(" .") for item in _SEPARATOR.split(line)]
+    if len(found) < 2 or len(line.split()) > (2.5 if line.endswith(".") else 4) * len(found):
+        return []
+    return [item for item in found if len(item.split()) <= 5 and terms(item)]
+
+
+def _lines(text: str) -> list[Line]:
     # A page's margin breaks sentences; what follows such a break starts in lower case.
     unwrapped = re.sub(
-        r"(?<=[^\n]{45}[^\n.])\n[ \t]*(?=[a-z]{2})", " ", "\n".join(text.splitlines())
+        r"(?m)^([^a-z\n][^\n]{44,}[^\n.\d])(?<!- now)(?<!resent)\n[ \t]*(?=[a-z]{2})",
+        r"\1 ",
+        "\n".join(text.splitlines()),
     )
-    pieces = (
-        piece
-        for line in re.split(r"[\n•●▪]", unwrapped)
-        for sentence in sentences(line)
-        for piece in textwrap.wrap(_BULLET.sub("", sentence), MAX_LENGTH)
-    )
-    return [
-        piece
-        for piece in dict.fromkeys(pieces)
-        if any(map(str.isalpha, piece)) and not _NOT_EVIDENCE.fullmatch(piece)
-    ]
+    lines: list[Line] = []
+    section: Section = "top"
+    for raw in re.split(r"\n|(?=[●▪])", unwrapped):
+        bulleted = bool(_BULLET.match(raw))
+        plain = _CONTACT.sub("", _MARKUP.sub("", _BULLET.sub("", raw).strip())).strip()
+        label, _, rest = plain.partition(":")
+        here = section
+        if len(label) < 50 and (heading := _HEADING.fullmatch(label.strip("=-_ "))):
+            here = next(name for name in _HEADINGS if heading[name])
+            if not rest.strip():
+                section = here
+                continue
+        for sentence in sentences(re.sub(r"\t|  +", " | ", plain)):
+            for piece in textwrap.wrap(_DENIAL.sub("", sentence), MAX_LENGTH):
+                if any(map(str.isalnum, piece)):
+                    lines.append(Line(piece, here, bulleted))
+    return lines
 
 
-def _within_bounds(lines: list[str]) -> list[str]:
+def _within_bounds(lines: list[Line]) -> list[Line]:
     """Too many lines are joined to their neighbours, so that the last still count."""
-    size = max(math.ceil(len(lines) / MAX_PASSAGES), 1)
-    return ["; ".join(lines[start : start + size]) for start in range(0, len(lines), size)]
+    size = math.ceil(len(lines) / MAX_LINES)
+    if size <= 1:
+        return lines
+    groups = (lines[start : start + size] for start in range(0, len(lines), size))
+    return [Line("; ".join(line.text for line in group), group[0].section) for group in groups]
 
 
-def _items(line: str) -> list[str]:
-    items = [item.strip() for item in _SEPARATOR.split(line)]
-    if line.endswith(".") and len(line.split()) > 2 * len(items):
-        return []  # A sentence, whose clauses mean little apart.
-    return [item for item in items if len(item.split()) <= 5 and terms(item)]
+def _find_positions(resume: Resume, today: date) -> None:
+    """A job starts at a line with dates, or just above it, and runs to the next or a heading."""
+    lines, current, pastime = resume.lines, None, False
+    for place, line in enumerate(lines):
+        if place and line.section != lines[place - 1].section:
+            current, pastime = None, False
+        months = _months(line, resume.positions, today)
+        if months is not None and len(resume.positions) < MAX_POSITIONS:
+            header = _header(lines, place)
+            text = " | ".join(part.text for part in header)
+            pastime = bool(_PASTIME.search(text))
+            current = None
+            if not pastime and not degrees(spelled_out(undotted(line.text))):
+                current = len(resume.positions)
+                resume.positions.append(Position(_title(text), months, bool(_CASUAL.search(text))))
+                for part in header:
+                    part.position, part.is_header = current, True
+        line.position = current
+        if pastime:
+            line.is_header = months is not None
+        elif line.section == "activities":
+            line.is_header = bool(PERIOD.search(line.text) and not line.bulleted)
+    _mark_pastimes(lines)
+
+
+def _mark_pastimes(lines: list[Line]) -> None:
+    pastime = False
+    for line in lines:
+        if line.position is not None or line.section not in ("work", "top"):
+            pastime = False
+        elif line.is_header:
+            pastime = True
+        if pastime:
+            line.section = "activities"
+
+
+def _months(line: Line, earlier: list[Position], today: date) -> range | None:
+    if line.section in ("education", "activities", "aim"):
+        return None
+    if period := PERIOD.search(line.text):
+        prose = len(line.text.split()) > 14 and not _title(line.text)
+        return (
+            None
+            if prose or (line.bulleted and not _title(line.text))
+            else months_ago(period, today)
+        )
+    duration = DURATION.search(line.text)
+    if duration and line.section == "work" and not line.bulleted and _title(line.text):
+        start = max((position.months.stop for position in earlier), default=0)
+        return range(start, start + round(12 * years(duration)))
+    return None
+
+
+def _header(lines: list[Line], dated: int) -> list[Line]:
+    """The dated line and, if it has no title, the short lines beside it, the likeliest first."""
+    header = [lines[dated]]
+    if _sureness(_title(lines[dated].text)) == 2:
+        return header
+    for place in (dated - 2, dated - 1, dated + 1):
+        if 0 <= place < len(lines):
+            line = lines[place]
+            free = not (line.bulleted or line.is_header or line.text.endswith("."))
+            if free and line.section == header[0].section and len(line.text.split()) <= 9:
+                header.append(line)
+    return header
+
+
+def _title(text: str) -> str:
+    """The part of a line that names an occupation, if any does."""
+    parts = [part.strip(" .-–—") for part in _SEPARATOR.split(PERIOD.sub("|", text))]
+    named = [part for part in parts if len(part.split()) <= 6 and _OCCUPATION.search(part)]
+    return max(named, key=_sureness, default="")
+
+
+def _sureness(title: str) -> int:
+    """From 0 to 2: "Alder Mills" has an occupation's ending, but not last and not a usual one."""
+    last = re.sub(r" (?:I+|IV|\d)$", "", title).rpartition(" ")[2]
+    return 1 + _is_ordinary(last) if _OCCUPATION.fullmatch(last) else 0

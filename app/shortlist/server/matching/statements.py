@@ -5,10 +5,13 @@ import re
 MAX_LENGTH = 200
 
 _LEGALESE = re.compile(
-    r",? from an accredited (?:college|university)(?: (?:or|and) (?:university|college))?"
-    r"| or its educational equivalent(?: approved by .{0,80}? organization)?"
+    r",? from an? (?:regionally.)?accredited (?:college|university)"
+    r"(?: (?:or|and) (?:university|college))?"
+    r"|,? accredited by regional, national.{0,260}?\(\W?CHEA\W?\),?"
+    r"| or its education(?:al)? equivalent(?:,? approved by .{0,80}? organization)?"
     r"|,? in an area related to (?:the )?duties (?:as )?described above"
-    r"|\b(?:satisfactory|full-time|progressively responsible)(?: ?,)? (?=[\w ,/-]{0,60}experience)"
+    r"|\b(?:satisfactory|full.? ?time|progressively responsible)(?: ?,)? "
+    r"(?=[\w ,/-]{0,60}experience)"
     r"|,? but (?:(?:is|are|will) )?not (?:be )?limited to,?"
     r"|\bone or (?:more|a combination) of the following(?: \w+)?: "
     r"|[;,]? and either\b.*",
@@ -25,8 +28,9 @@ _LEAD_IN = re.compile(
     r"|^(?:must|should) (?:have|possess) |^(?:and/or|and|or)\b ?",
     re.IGNORECASE,
 )
-_CAPTION = re.compile(r"^(?:[A-Z]\w+ ){1,2}Requirements?:? (?=[A-Z])|^[-–*>]+ ?")
-_AND_YEARS = re.compile(r"[,;]? (?:and|plus) (?=(?:at least )?\w+(?: \(\d+\))? years?\b)")
+_CAPTION = re.compile(
+    r"^(?:[A-Z]\w+ ){1,2}Requirements?:? (?=[A-Z])|^[-–*>·]+ ?|^\. |^[A-Z ]{6,40}: "
+)
 _ASIDE = re.compile(
     r" [–—-] |,? (?:including|such as|in order to|to ensure|as well as|while) "
     r"|, (?:which|ensuring|(?:at least )?\w+ (?:\(\d+\) )?(?:years?|months) of) "
@@ -34,12 +38,16 @@ _ASIDE = re.compile(
 _LOOSE_END = re.compile(r"(?:[;,. ] ?(?:or|and|and/or))?[ .,;:*¿]{0,4}$", re.IGNORECASE)
 
 
-def statements(sentence: str) -> list[str]:
-    """Usually one. A long run of clauses, or "a degree and two years of…", gives several."""
+def without_legalese(sentence: str) -> str:
     plain = _LEGALESE.sub("", _CAPTION.sub("", sentence))
-    plain = re.sub(r"\b[Bb]accalaureate [Dd]egree", "bachelor’s degree", plain)
+    return re.sub(r"(?i)\bbaccalaureate(?: degree)?", "bachelor’s degree", plain)
+
+
+def statements(sentence: str) -> list[str]:
+    """Usually one. A long run of clauses gives several."""
+    plain = without_legalese(sentence)
     clauses = plain.split("; ") if len(plain) > MAX_LENGTH else [plain]
-    parts = [part for clause in clauses for part in _AND_YEARS.split(_LEAD_IN.sub("", clause))]
+    parts = [_LEAD_IN.sub("", clause) for clause in clauses]
     # A clause like "in fiscal management" cannot stand without the one before it.
     whole = parts[:1] + [part for part in parts[1:] if not re.match(r"(?:in|of|to) ", part)]
     tidy = (_LOOSE_END.sub("", _shortened(part)) for part in whole)

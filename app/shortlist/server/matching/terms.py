@@ -1,6 +1,7 @@
 """The words that say what a line is about."""
 
 import re
+from collections.abc import Callable
 
 from py_rust_stemmers import SnowballStemmer
 
@@ -22,22 +23,27 @@ _COMMON = """
 # Résumés abbreviate what postings spell out, and the model does not know that they are the same.
 _ABBREVIATIONS = {
     "BSN": "Bachelor of Science in Nursing",
+    "BBA": "Bachelor of Business Administration",
+    "BSW": "Bachelor of Social Work",
     "CDL": "commercial driver's license",
     "CNA": "Certified Nursing Assistant",
     "CPA": "Certified Public Accountant",
     "HR": "human resources",
+    "IT": "information technology",
     "JD": "Juris Doctor",
     "LCSW": "Licensed Clinical Social Worker",
     "LPN": "Licensed Practical Nurse",
     "MBA": "Master of Business Administration",
+    "LMSW": "Licensed Master Social Worker",
+    "MPA": "Master of Public Administration",
     "MPH": "Master of Public Health",
     "MSN": "Master of Science in Nursing",
     "MSW": "Master of Social Work",
     "RN": "Registered Nurse",
 }
 
-_stem = SnowballStemmer("english").stem_word
-_COMMON_STEMS = frozenset(map(_stem, _COMMON.split()))
+stem: Callable[[str], str] = SnowballStemmer("english").stem_word
+_COMMON_STEMS = frozenset(map(stem, _COMMON.split()))
 
 
 def spelled_out(text: str) -> str:
@@ -47,7 +53,7 @@ def spelled_out(text: str) -> str:
 
 def terms(text: str) -> frozenset[str]:
     """Stems, so that "nurse" is "nursing". `c`, `c++` and `c#` stay three different terms."""
-    return frozenset(map(_stem, _WORD.findall(text.lower()))) - _COMMON_STEMS
+    return frozenset(map(stem, _WORD.findall(text.lower()))) - _COMMON_STEMS
 
 
 def names(text: str) -> frozenset[str]:

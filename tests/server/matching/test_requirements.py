@@ -1,8 +1,16 @@
+import re
+
 import pytest
 
+from bench.quality import data
+from bench.quality.requirements import measure
+from shortlist.server.matching import prepared
 from shortlist.server.matching.requirements import MAX_REQUIREMENTS, requirements
 from shortlist.server.matching.statements import MAX_LENGTH
 from shortlist.server.postings.posting import Posting
+from shortlist.server.postings.reading import read_postings
+
+PERKS = data.CHECKOUT / "tests/server/postings/files/perks.csv"
 
 
 def asked(**texts):
@@ -55,18 +63,45 @@ def test_a_description_without_lists_gives_its_sentences_about_the_hire():
         "## About us\nAcme makes anvils. The selected candidate will repair boilers. "
         "Experience with steam is required."
     )
-    assert asked(description=description) == ["Repair boilers", "Experience with steam is required"]
+    assert asked(description=description) == ["Experience with steam is required", "Repair boilers"]
 
 
-def test_only_the_first_of_several_alternatives_is_asked_for():
+def test_alternatives_are_one_requirement():
     qualifications = (
         "- 1. A baccalaureate degree from an accredited college and two years of satisfactory "
-        "experience in beekeeping; or\n- 2. Six years in an apiary.\nWasps count for half."
+        "experience in beekeeping; or\n- 2. Six years in an apiary."
     )
     assert asked(qualifications=qualifications) == [
-        "A bachelor’s degree",
-        "Two years of experience in beekeeping",
+        "A bachelor’s degree and two years of experience in beekeeping; or 6 years"
     ]
+
+
+def test_what_is_required_comes_before_what_is_preferred_and_then_the_duties(matcher):
+    description = (
+        "Weld gates and railings. Experience with aluminum is a plus. "
+        "You must be able to read blueprints."
+    )
+    job = matcher.embed_job(Posting(title="Welder", description=description))
+    assert prepared.asked(job) == [
+        {"text": "Be able to read blueprints", "kind": "required"},
+        {"text": "Experience with aluminum is a plus", "kind": "preferred"},
+        {"text": "Weld gates and railings", "kind": "duty"},
+    ]
+
+
+def test_perks_are_not_requirements():
+    dock, web = (" | ".join(requirements(job)).lower() for _, job in read_postings(PERKS))
+    assert all(word in dock for word in ("unload", "lift", "forklift"))
+    assert all(word in web for word in ("django", "review", "python", "postgresql", "degree"))
+    assert not re.search("leave|pay|discount|gym|dental|courses|parking|freight", dock + web)
+
+
+@pytest.mark.skipif(not data.SKILLSPAN.exists(), reason="../shared/data/skillspan is absent")
+@pytest.mark.parametrize(("joiner", "right", "poor"), [("\n", 0.8, 6), (" ", 0.75, 12)])
+def test_real_postings_requirements_are_mostly_right(joiner, right, poor):
+    share, under_three = measure(data.skillspan_jobs("dev", joiner), "dev")
+    assert share >= right
+    assert under_three <= poor
 
 
 def test_a_long_statement_stops_at_a_natural_break():
@@ -86,7 +121,7 @@ def test_many_qualifications_leave_room_for_duties():
         description="\n".join(f"- Repair boiler {n}" for n in range(30)),
     )
     assert len(found) == MAX_REQUIREMENTS
-    assert sum(text.startswith("Repair") for text in found) == MAX_REQUIREMENTS / 2
+    assert 4 <= sum(text.startswith("Repair") for text in found) <= 8
 
 
 def test_duties_may_follow_their_heading_on_the_same_line():

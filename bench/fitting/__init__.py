@@ -1,0 +1,1 @@
+"""Fits the small weights in `shortlist/server/matching/fitted`. Run `python -m bench.fitting`."""

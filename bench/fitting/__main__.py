@@ -1,0 +1,12 @@
+"""Fit everything again. Afterwards, raise `matcher.VERSION` and run `python -m bench.quality`."""
+
+from bench.fitting import evidence, sentences, vocabulary
+from bench.quality import data
+from shortlist.server.matching.model import load_model
+
+if __name__ == "__main__":
+    classifier = sentences.fit(data.skillspan("train"))
+    sentences.save(classifier)
+    model = load_model()
+    vocabulary.fit_and_save(classifier, model)
+    evidence.fit_and_save(model)
