@@ -15,7 +15,7 @@ from shortlist.server import delivery
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import participants
 from shortlist.server.telemetry import experiments
-from shortlist.server.telemetry.meter import SAVE_EVERY
+from shortlist.server.telemetry.recorder import SAVE_EVERY
 from tests.servers import Server
 
 PAGES = 1000

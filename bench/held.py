@@ -16,7 +16,7 @@ from bench.page import Section, Target, table
 from bench.sites import JOBS, Line, data_folder, job_ids, newcomer, server_on
 from fewer import Request, Response, every
 from fewer.poller import with_ids
-from shortlist.server.api.scores import LONGEST_HOLD
+from shortlist.contract.limits import MAX_HOLD_SECONDS
 from shortlist.simulation.seeker import TRADES
 from shortlist.simulation.tab import Tab
 from shortlist.simulation.workloads import SCORES_A_PAGE
@@ -46,7 +46,7 @@ class WatchedTab(Tab):
 
     async def _exchange(self, request: Request) -> Response:
         reply = await super()._exchange(request)
-        if reply.headers.get("preference-applied") == f"wait={LONGEST_HOLD}":
+        if reply.headers.get("preference-applied") == f"wait={MAX_HOLD_SECONDS}":
             self.released.append(time.monotonic())
         else:
             self.not_held += 1
@@ -74,7 +74,7 @@ def section(effort: float) -> Section:
         still, seen = asyncio.run(_while_held(holding, visitors, search))
         renewed = asyncio.run(_while_renewed(holding, visitors, search))
 
-    rate = len(visitors) / LONGEST_HOLD
+    rate = len(visitors) / MAX_HOLD_SECONDS
     rows = {"All held": still, f"Held, and {rate:.0f} renewed a second": renewed}
     return Section(
         "Held polls",
@@ -95,9 +95,9 @@ def section(effort: float) -> Section:
             {len(visitors):,} visitors, who have a résumé and {SCORES_A_PAGE} pending scores each;
             the other holds none. A third process puts each search to both in turn for {SEARCHING}
             s, and times the replies. A poll is seen to be held if its reply says that it was held
-            for {LONGEST_HOLD} s, and those seconds cover all of the searches.""",
+            for {MAX_HOLD_SECONDS} s, and those seconds cover all of the searches.""",
             f"""The target is on the first row. In the second, every page asks again as soon as it
-            is answered, spread evenly over the {LONGEST_HOLD} s, so it adds the cost of serving
+            is answered, spread evenly over the {MAX_HOLD_SECONDS} s, so it adds the cost of serving
             those requests to that of holding them.""",
         ],
         [
@@ -127,16 +127,16 @@ async def _while_held(server: Server, visitors: list[Visitor], search: Any) -> t
     ended = time.monotonic()
     for tab in tabs:
         tab.emit("hidden")  # So that it asks no more.
-    async with asyncio.timeout(2 * LONGEST_HOLD):
+    async with asyncio.timeout(2 * MAX_HOLD_SECONDS):
         while not all(tab.released or tab.not_held for tab in tabs):
             await asyncio.sleep(0.2)
     await asyncio.gather(*(tab.close() for tab in tabs))
     releases = [tab.released[0] for tab in tabs if tab.released and not tab.not_held]
-    return timings, sum(ended < release < started + LONGEST_HOLD for release in releases)
+    return timings, sum(ended < release < started + MAX_HOLD_SECONDS for release in releases)
 
 
 async def _while_renewed(server: Server, visitors: list[Visitor], search: Any) -> Timings:
-    tabs = await _arrive(server.url, visitors, LONGEST_HOLD)
+    tabs = await _arrive(server.url, visitors, MAX_HOLD_SECONDS)
     timings = await search()
     await asyncio.gather(*(tab.close() for tab in tabs))
     if refused := sum(tab.not_held for tab in tabs):
@@ -150,7 +150,7 @@ async def _arrive(url: str, visitors: list[Visitor], seconds: float) -> list[Wat
         await asyncio.sleep(started + seconds * number / len(visitors) - time.monotonic())
         tab = WatchedTab(url, {"Cookie": visitor.cookie})
         client = polling.client_on(tab, polling.HELD, visitor.session, polling.Record())
-        client.poller.schedule = every(LONGEST_HOLD)
+        client.poller.schedule = every(MAX_HOLD_SECONDS)
         client.watch(visitor.jobs)
         tabs.append(tab)
     return tabs

@@ -17,7 +17,7 @@ from fewer import Host, doubling, fibonacci, linear
 from shortlist.browser.client import Client
 from shortlist.screens.state import VisitorState
 from shortlist.server.delivery import DEFAULT
-from shortlist.server.scoring import ledger
+from shortlist.server.scoring import store
 from shortlist.server.storage.database import Database
 from shortlist.server.visitors import profiles
 from shortlist.simulation.tab import Tab
@@ -94,13 +94,13 @@ async def watch(url: str, database: Database, pages: Sequence[Results]) -> None:
 
 
 async def _compute(database: Database, page: Results) -> None:
-    """The workload's times run from when the ledger is seen to have been asked."""
+    """The workload's times run from when the scores table is seen to have been asked."""
     with database.read() as connection:
         key = profiles.find(connection, page.session["id"]).resume_key
 
     def asked() -> bool:
         with database.read() as connection:
-            return bool(ledger.look_up(connection, key, page.due))
+            return bool(store.look_up(connection, key, page.due))
 
     while not asked():
         await asyncio.sleep(0.005)

@@ -14,7 +14,7 @@ from bench.polling import CLIENTS, HELD, PLAIN, TANSTACK, Record, Results
 from bench.sites import data_folder, job_ids, newcomer, server_on
 from fewer import Request, Response
 from fewer.testing import FakeBrowser
-from shortlist.server.api.scores import LONGEST_HOLD
+from shortlist.contract.limits import MAX_HOLD_SECONDS
 from shortlist.server.storage.database import Database
 from shortlist.simulation.workloads import SCORES_A_PAGE, backlogged_scoring, healthy_scoring
 
@@ -94,13 +94,13 @@ def section(effort: float) -> Section:
             median of 1.2 s) and {len(runs["Backlog"])} in a backlog (10 to 90 s) poll one server
             process together, in real time. Each visitor has a résumé and five tabs, one for each
             client, so all five wait for the very same scores. A stand-in for the worker settles
-            them in the real ledger, timed from the first poll. A wait runs from just before that
+            them in the real table, timed from the first poll. A wait runs from just before that
             commit until the client has the score; drawing it is not counted. TanStack Query is
             `query-core` under Node. In the failure workload no score ever comes; it runs for
             {FAILURE_SECONDS // 60} minutes of virtual time against a stand-in server.""",
-            f"""A poll is held for at most {LONGEST_HOLD} s. Once ticks are further apart than that,
-            a score that is computed between a hold and the next tick waits for the tick, as it does
-            under plain Fibonacci.""",
+            f"""A poll is held for at most {MAX_HOLD_SECONDS} s. Once ticks are further apart than
+            that, a score that is computed between a hold and the next tick waits for the tick, as
+            it does under plain Fibonacci.""",
             f"""Each of the {len(everyone) * SCORES_A_PAGE:,} scores is compared between held and
             plain Fibonacci, and is later if held shows it over {ROUND_TRIP} s after, which allows
             for a round trip on a quiet machine. A score that is committed while a tick's polls are

@@ -1,11 +1,12 @@
 """The whole app in this process, on the sample postings, with a worker that runs when told."""
 
+import time
 from contextlib import ExitStack, closing
 
 import pytest
 from starlette.testclient import TestClient
 
-from shortlist.server.api.app import create_app
+from shortlist.server.app import create_app
 from shortlist.server.assets import Assets
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.matching.model import load_model
@@ -32,9 +33,14 @@ def settings():
 
 
 @pytest.fixture
-def site(database, settings):
+def request_clock():
+    return time.perf_counter
+
+
+@pytest.fixture
+def site(database, settings, request_clock):
     import_postings(database, enumerate(sample_postings(), 1), sample=True)
-    with closing(Site(database, settings)) as site:
+    with closing(Site(database, settings, clock=request_clock)) as site:
         yield site
 
 

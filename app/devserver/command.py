@@ -59,10 +59,11 @@ def main(
     with listener, ExitStack() as running:
         try:
             from devserver import site
+            from shortlist.server.commands.serving import open_for_serving
 
-            opened = running.enter_context(site.open_dev_site(data, jobs, runtime))
+            database = running.enter_context(open_for_serving(data, jobs))
             jobs = None  # Imported, so a restart leaves it out.
-            app = running.enter_context(site.with_dev_tools(opened, channel))
+            opened, app = running.enter_context(site.with_dev_tools(database, runtime, channel))
             running.enter_context(site.worker(data, f"http://127.0.0.1:{channel.port}"))
         except click.ClickException:
             raise
@@ -72,7 +73,7 @@ def main(
             traceback.print_exception(error)
             server = WatchingServer(errors.error_app(channel, error), channel, watching=True)
         else:
-            server = WatchingServer(app, channel, not no_reload, opened.held_polls.empty)
+            server = WatchingServer(app, channel, not no_reload, opened.held_polls.release_all)
         server.run_on(listener.dup())
         running.close()
         if not server.signalled:

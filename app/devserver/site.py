@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from starlette.routing import Router, WebSocketRoute
@@ -16,42 +16,38 @@ from devserver.errors import ErrorLogHandler, describe, error_page
 from devserver.network import NetworkFaults
 from devserver.pages import assets_with_tools
 from devserver.routes import create_routes
-from devserver.scores import FaultyHeldPolls, ScoreFaults
+from devserver.scores import ScoreFaults
 from devserver.sources import CHECKOUT
 from shortlist.bundler.manifest import Runtime
-from shortlist.server.api.app import create_app
 from shortlist.server.api.guard import Guard
-from shortlist.server.commands.serving import open_site
+from shortlist.server.app import create_app
 from shortlist.server.scoring.supervisor import Supervisor
 from shortlist.server.settings import Settings
 from shortlist.server.site import Site
+from shortlist.server.storage.database import Database
 
 # Where an exception in a request is logged, and one in a part of a batch or a first screen.
 LOGGERS = ("uvicorn.error", "fewer.asgi")
 
 
-def open_dev_site(data: Path, jobs: Path | None, runtime: Runtime) -> AbstractContextManager[Site]:
-    return open_site(data, jobs, Settings(runtime))
-
-
 def worker(data: Path, url: str) -> Supervisor:
     """It runs this checkout's code, whichever is installed."""
     paths = [str(CHECKOUT / "app"), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
-    os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(filter(None, paths)))
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
     arguments = [url, "--data", str(data), "--supervised"]
-    return Supervisor([sys.executable, "-m", "devserver.worker", *arguments])
+    return Supervisor([sys.executable, "-m", "devserver.worker", *arguments], env)
 
 
 @contextmanager
-def with_dev_tools(site: Site, channel: Channel) -> Iterator[ASGIApp]:
-    site.held_polls.close()
-    site.held_polls = FaultyHeldPolls(site.database, site.settings.held_polls, channel)
-    score_faults, handler = ScoreFaults(channel), ErrorLogHandler(channel.report)
+def with_dev_tools(
+    database: Database, runtime: Runtime, channel: Channel
+) -> Iterator[tuple[Site, ASGIApp]]:
+    score_faults, handler = ScoreFaults(database, channel), ErrorLogHandler(channel.report)
     for name in LOGGERS:
         logging.getLogger(name).addHandler(handler)
     try:
-        with score_faults:
-            yield _create_app(site, channel, score_faults)
+        with closing(Site(database, Settings(runtime), scores=score_faults)) as site:
+            yield site, _create_app(site, channel, score_faults)
     finally:
         for name in LOGGERS:
             logging.getLogger(name).removeHandler(handler)

@@ -1,24 +1,39 @@
 """What one server process has, for as long as it runs."""
 
+import time
+
 from shortlist.server.scoring.held_polls import HeldPolls
-from shortlist.server.scoring.queue import ScoreQueue
+from shortlist.server.scoring.source import ScoreSource
 from shortlist.server.settings import Settings
 from shortlist.server.storage.database import Database
-from shortlist.server.telemetry.meter import Meter
+from shortlist.server.storage.task_queue import TaskQueue
+from shortlist.server.telemetry.recorder import UsageRecorder
+from shortlist.server.telemetry.usage import Clock
 from shortlist.server.visitors.tokens import TokenSigner
 
 
 class Site:
-    def __init__(self, database: Database, settings: Settings) -> None:
+    """`clock` times requests for the operator's figures."""
+
+    def __init__(
+        self,
+        database: Database,
+        settings: Settings,
+        *,
+        scores: ScoreSource | None = None,
+        clock: Clock = time.perf_counter,
+    ) -> None:
         self.database = database
         self.settings = settings
+        self.scores = scores or ScoreSource()
+        self.clock = clock
         database.erase_deleted()  # In case the last run ended before it could.
         self.tokens = TokenSigner(database)
-        self.queue = ScoreQueue(database)
+        self.queue = TaskQueue(database, "scores")
         self.held_polls = HeldPolls(database, settings.held_polls)
-        self.meter = Meter(database)
+        self.recorder = UsageRecorder(database)
 
     def close(self) -> None:
-        self.meter.close()
+        self.recorder.close()
         self.held_polls.close()
         self.queue.close()

@@ -14,12 +14,12 @@ from sqlalchemy.exc import OperationalError
 from starlette.testclient import TestClient
 
 from shortlist.server.api import scores as polling
-from shortlist.server.api.app import create_app
+from shortlist.server.app import create_app
 from shortlist.server.commands import main
 from shortlist.server.ops import access
 from shortlist.server.site import Site
 from shortlist.server.storage import tables
-from shortlist.server.telemetry import figures, usage
+from shortlist.server.telemetry import figures
 from tests.server.calls import A, B, batch, problem, report, scores, send, vote
 from tests.server.ops.operating import SIMULATED, signed_in, text_of
 from tests.servers import wait_until
@@ -138,8 +138,8 @@ def test_guessing_is_cut_short(client, monkeypatch):
     assert statuses == [401] * 12 + [429] * 2
 
 
-def test_calls_count_by_template_and_their_time_counts_once(client, operator, monkeypatch):
-    monkeypatch.setattr(usage, "clock", count().__next__)  # Each reading is a second later.
+@pytest.mark.parametrize("request_clock", [count().__next__])  # Each reading is a second later.
+def test_calls_count_by_template_and_their_time_counts_once(client, operator):
     client.get(f"/api/jobs/{A}")
     batch(client, f"/api/jobs/{A}", f"/api/jobs/{B}", "/api/search")
     job = {"endpoint": "GET /api/jobs/{job_id}"}
@@ -154,16 +154,21 @@ def test_calls_count_by_template_and_their_time_counts_once(client, operator, mo
     assert metric(operator, "call_seconds_count", endpoint="GET /jobs/{job_id}") == 1
 
 
-def test_time_held_is_not_load(client, operator, monkeypatch):
-    now = [0]
+class StoppedClock:
+    now = 0
 
-    async def hold(request, seat, seconds):
-        now[0] += 20
+    def __call__(self):
+        return self.now
 
-    monkeypatch.setattr(usage, "clock", lambda: now[0])
+
+@pytest.mark.parametrize("request_clock", [StoppedClock()])
+def test_time_held_is_not_load(client, operator, request_clock, monkeypatch):
+    async def hold(request, held, seconds):
+        request_clock.now += 20
+
     monkeypatch.setattr(polling, "_hold", hold)
     client.get(f"/api/scores?ids={A}", headers={"Prefer": "wait=20"})
-    assert now == [20]
+    assert request_clock.now == 20
     assert metric(operator, "call_seconds_count") == 1
     assert metric(operator, "call_seconds_sum") == 0
 
@@ -211,7 +216,7 @@ def test_nothing_that_a_visitor_wrote_is_kept(client, site, database):
     client.request("ZEBRA", "/api/search")
     client.put("/api/profile", json={"resume": "zebra"})
     batch(client, "/api/zebra", "/api/search?q=zebra")
-    site.meter.save()
+    site.recorder.save()
     with database.read() as connection:
         kept = str(connection.execute(select(tables.figures)).all())
     assert "PUT /api/profile" in kept
@@ -230,7 +235,7 @@ def test_processes_add_up_as_they_go_and_when_they_stop(
         search_on(stopped)
     assert metric(operator, "searches_total") == 2
 
-    monkeypatch.setattr("shortlist.server.telemetry.meter.SAVE_EVERY", 0.01)
+    monkeypatch.setattr("shortlist.server.telemetry.recorder.SAVE_EVERY", 0.01)
     with closing(Site(database, settings)) as running:
         search_on(running)
         wait_until(lambda: metric(operator, "searches_total") == 3)
@@ -243,6 +248,6 @@ def test_figures_outlast_a_database_that_is_away(client, operator, site, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr(figures, "add", fail)
         client.get("/api/search")
-        site.meter.save()
+        site.recorder.save()
     client.get("/api/search")
     assert metric(operator, "searches_total") == 2

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from shortlist.contract.limits import MAX_RESUME_CHARACTERS, MAX_UPLOAD_BYTES
 from shortlist.server.resumes import (
-    MAX_BYTES,
-    MAX_CHARACTERS,
     UnreadableResume,
     pdf,
     read_resume,
@@ -109,8 +108,8 @@ def test_a_json_resume_becomes_lines():
 LOCK = b"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%s>/U<%s>>>" % ((b"00" * 32,) * 2)
 REFUSED = {
     "no text in it. Choose": b" \n",
-    "over 5 MB": bytes(MAX_BYTES + 1),
-    "over 100,000 characters": b"x" * (MAX_CHARACTERS + 1),
+    "over 5 MB": bytes(MAX_UPLOAD_BYTES + 1),
+    "over 100,000 characters": b"x" * (MAX_RESUME_CHARACTERS + 1),
     "looks like a scan": a_pdf("Scanned by Scanner", drawing=PICTURE),
     "PDF has a password": a_pdf("Nurse", trailer=LOCK),
     "PDF is damaged": a_pdf("Nurse")[:60],

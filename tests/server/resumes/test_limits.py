@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from shortlist.server.resumes import MAX_CHARACTERS, UnreadableResume, pdf, read_resume, tidy_resume
+from shortlist.contract.limits import MAX_RESUME_CHARACTERS
+from shortlist.server.resumes import UnreadableResume, pdf, read_resume, tidy_resume
 
 
 def a_docx(xml):
@@ -44,9 +45,9 @@ def test_a_json_resume_full_of_empty_entries_is_refused():
 
 
 def test_a_resume_is_measured_after_it_is_tidied():
-    assert len(tidy_resume("ﬃ" * (MAX_CHARACTERS // 3))) == MAX_CHARACTERS - 1
+    assert len(tidy_resume("ﬃ" * (MAX_RESUME_CHARACTERS // 3))) == MAX_RESUME_CHARACTERS - 1
     with pytest.raises(UnreadableResume, match="over 100,000 characters"):
-        tidy_resume("ﬃ" * MAX_CHARACTERS)
+        tidy_resume("ﬃ" * MAX_RESUME_CHARACTERS)
 
 
 def test_only_two_pdfs_are_read_at_once(monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from shortlist.server import delivery
-from shortlist.server.scoring import ledger
+from shortlist.server.scoring import store
 from shortlist.server.settings import Settings
 from shortlist.server.storage import tables
 from shortlist.server.telemetry import experiments
@@ -35,7 +35,7 @@ def crawl(new_client):
 def next_scored(database, count):
     """The jobs that workers would take next."""
     taken = []
-    while len(taken) < count and (held := ledger.lease(database, "worker")):
+    while len(taken) < count and (held := store.lease(database, "worker")):
         taken += held.attempts
     return set(taken)
 
@@ -78,7 +78,7 @@ def test_a_shared_score_does_not_wait_at_the_end_of_anothers_queue(client, new_c
 
 
 def test_a_crawler_cannot_fill_the_backlog(crawl, client, database, monkeypatch):
-    monkeypatch.setattr(ledger, "MOST_DEFERRED", 3, raising=False)
+    monkeypatch.setattr(store, "MAX_DEFERRED", 3, raising=False)
     crawl(JOBS[:10])
     assert rows_in(database, tables.scores) == 4
     client.get("/api/me")
@@ -95,11 +95,11 @@ def test_a_newcomer_joins_an_experiment_when_their_cookie_comes_back(crawl, clie
     experiments.start(database, "real", 50, delivery.SINGLE_CALLS)
     crawl(JOBS[:5])
     given = client.get("/api/session").json()["delivery"]
-    site.meter.save()
+    site.recorder.save()
     assert rows_in(database, tables.participants) == 0
 
     send(client, vote(client, A, "yes"))
-    site.meter.save()
+    site.recorder.save()
     [kept] = client.get("/api/me/export").json()["experiments"]
     assert (kept["visits"], kept["votes"]) == (1, 1)
     assert kept["on_trial"] == (given == delivery.SINGLE_CALLS)
@@ -109,7 +109,7 @@ def test_a_tab_from_before_an_experiment_takes_no_part(client, site, database):
     client.get("/")
     experiments.start(database, "real", 50, delivery.SINGLE_CALLS)
     send(client, vote(client, A, "yes"))
-    site.meter.save()
+    site.recorder.save()
     assert rows_in(database, tables.participants) == 0
 
 

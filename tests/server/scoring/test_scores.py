@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select, update
 
 from shortlist.server.matching.model import ModelUnavailable
-from shortlist.server.scoring import ledger
+from shortlist.server.scoring import store
 from shortlist.server.scoring.scorer import Scorer
 from shortlist.server.scoring.worker import Worker
 from shortlist.server.settings import Settings
@@ -121,23 +121,23 @@ def test_scores_and_vectors_are_kept_only_for_the_weights_that_made_them(
 def test_a_dead_workers_scores_are_queued_again_and_its_late_word_ignored(client, site, worker):
     scores(client, A)
     site.queue.huey.flush()
-    dead = ledger.lease(site.database, "dead")
-    worker.patrol(site.queue)
+    dead = store.lease(site.database, "dead")
+    worker.check_leases(site.queue)
     assert site.queue.huey.pending_count() == 0
     expire_leases(site.database)
-    worker.patrol(site.queue)
+    worker.check_leases(site.queue)
     assert site.queue.huey.pending_count() == 1
     worker.drain()
     with site.database.write() as connection:
-        ledger.settle(connection, dead, {A: {"state": "failed"}})
+        store.settle(connection, dead, {A: {"state": "failed"}})
     assert scores(client, A)[A]["state"] == "ready"
 
 
 def test_a_slow_worker_keeps_its_lease(client, site, worker, scorer, monkeypatch):
     def slow_score(resume_key, job):
         expire_leases(site.database)
-        worker.patrol(site.queue)
-        return {"state": "failed" if ledger.lease(site.database, "rival") else "ready", "score": 1}
+        worker.check_leases(site.queue)
+        return {"state": "failed" if store.lease(site.database, "rival") else "ready", "score": 1}
 
     monkeypatch.setattr(scorer, "score", slow_score)
     scores(client, A)
@@ -147,8 +147,8 @@ def test_a_slow_worker_keeps_its_lease(client, site, worker, scorer, monkeypatch
 
 def test_a_score_that_keeps_killing_workers_fails(client, database, worker):
     scores(client, A)
-    for _ in range(ledger.MOST_ATTEMPTS):
-        assert ledger.lease(database, "doomed")
+    for _ in range(store.MAX_ATTEMPTS):
+        assert store.lease(database, "doomed")
         expire_leases(database)
     worker.drain()
     assert scores(client, A) == {A: {"state": "failed"}}
@@ -156,17 +156,17 @@ def test_a_score_that_keeps_killing_workers_fails(client, database, worker):
 
 def test_a_newcomer_does_not_wait_behind_a_greedy_visitor(new_client, database):
     scores(with_resume(new_client(), "Greedy"), *JOBS)
-    ledger.lease(database, "worker")
+    store.lease(database, "worker")
     scores(with_resume(new_client(), "Modest"), JOBS[-1])
-    leased = [list(ledger.lease(database, "worker").attempts) for _ in range(2)]
+    leased = [list(store.lease(database, "worker").attempts) for _ in range(2)]
     assert [JOBS[-1]] in leased
 
 
 def test_the_backlog_is_bounded_and_a_later_poll_starts_the_rest(
     new_client, database, worker, monkeypatch
 ):
-    monkeypatch.setattr(ledger, "VISITOR_BACKLOG", 2)
-    monkeypatch.setattr(ledger, "BACKLOG", 3)
+    monkeypatch.setattr(store, "VISITOR_BACKLOG", 2)
+    monkeypatch.setattr(store, "BACKLOG", 3)
     clients, backlog = [with_resume(new_client(), "Cook") for _ in range(3)], []
     for client in clients:
         assert list(scores(client, A, B, C).values()) == [PENDING] * 3
@@ -194,7 +194,7 @@ class TestHeldPolls:
                 for step in steps:
                     await asyncio.sleep(0.3)
                     assert not request.done()
-                    assert site.held_polls.held == 1
+                    assert site.held_polls.count == 1
                     step()
                 reply = await asyncio.wait_for(request, 15)
             return [score["state"] for score in reply.json()["scores"].values()], reply
@@ -203,14 +203,14 @@ class TestHeldPolls:
 
     @pytest.fixture
     def settle_one(self, client, database, monkeypatch):
-        monkeypatch.setattr(ledger, "JOBS_PER_LEASE", 1)
+        monkeypatch.setattr(store, "JOBS_PER_LEASE", 1)
         scores(client, A, B)
 
         def settle():
-            held = ledger.lease(database, "worker")
+            held = store.lease(database, "worker")
             with database.write() as connection:
                 outcome = {"state": "ready", "score": 50}
-                ledger.settle(connection, held, dict.fromkeys(held.attempts, outcome))
+                store.settle(connection, held, dict.fromkeys(held.attempts, outcome))
 
         return settle
 
@@ -218,7 +218,7 @@ class TestHeldPolls:
         states, reply = poll("wait=25", [A, B], settle_one, settle_one)
         assert states == ["ready", "ready"]
         assert reply.headers["preference-applied"] == "wait=25"
-        assert site.held_polls.held == 0
+        assert site.held_polls.count == 0
 
     def test_is_answered_at_its_time_with_what_there_is(self, poll, settle_one):
         assert poll("wait=2", [A, B], settle_one)[0] == ["ready", "pending"]
@@ -232,7 +232,7 @@ class TestHeldPolls:
         assert poll("wait=25, resume=24900", [A, B], settle_one)[0] == ["ready", "ready"]
 
     def test_is_answered_when_the_server_stops(self, poll, settle_one, site):
-        assert poll("wait=25", [A], site.held_polls.empty)[0] == ["pending"]
+        assert poll("wait=25", [A], site.held_polls.release_all)[0] == ["pending"]
 
     @pytest.mark.parametrize("settings", [Settings(held_polls=0)])
     def test_is_not_held_by_a_busy_server(self, poll):

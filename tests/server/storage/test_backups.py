@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from starlette.testclient import TestClient
 
-from shortlist.server.api.app import create_app
+from shortlist.server.app import create_app
 from shortlist.server.commands import main
 from shortlist.server.settings import Settings
 from shortlist.server.site import Site

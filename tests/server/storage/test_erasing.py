@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import event, select
 
-from shortlist.server.scoring import ledger
+from shortlist.server.scoring import store
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import announcements, metadata, visitors
 from tests import released
@@ -39,7 +39,7 @@ def in_log(database, text):
 @pytest.mark.parametrize("how", ["deleted", "replaced"])
 def test_nothing_names_a_resume_that_has_gone(how, client, database, key):
     scores(client, B)
-    held = ledger.lease(database, "a worker")
+    held = store.lease(database, "a worker")
     if how == "deleted":
         client.delete("/api/me")
     else:
@@ -47,7 +47,7 @@ def test_nothing_names_a_resume_that_has_gone(how, client, database, key):
     if not database.postgres_url:
         assert not in_log(database, "Zzyzx")
     with database.write() as connection:
-        ledger.settle(connection, held, {B: {"state": "failed"}})
+        store.settle(connection, held, {B: {"state": "failed"}})
     assert tables_with(database, key) == []
 
 

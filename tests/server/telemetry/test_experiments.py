@@ -17,7 +17,7 @@ from fewer.testing import FakeBrowser
 from shortlist.server import delivery
 from shortlist.server.settings import Settings
 from shortlist.server.storage.tables import participants
-from shortlist.server.telemetry import comparison, experiments, usage
+from shortlist.server.telemetry import comparison, experiments
 from shortlist.server.telemetry.experiments import Activity
 from shortlist.server.visitors import tokens
 from shortlist.simulation.seeker import Seeker
@@ -52,7 +52,7 @@ def seeded_ids(site, monkeypatch):
 
 
 def newest(site, audience="real"):
-    site.meter.save()
+    site.recorder.save()
     with site.database.read() as connection:
         return experiments.latest(connection, audience)[0]
 
@@ -136,15 +136,15 @@ def test_visits_are_counted_exported_and_deleted(client, operator, site, databas
 
     send(client, vote(client, A, "no"))  # Still in memory when they go.
     client.delete("/api/me")
-    site.meter.save()
+    site.recorder.save()
     with database.read() as connection:
         experiments.delivery_for(connection, visitor)
         assert experiments.kept_of(connection, visitor) == []
 
 
 def test_what_is_kept_is_bounded(new_client, operator, site, database, monkeypatch):
-    monkeypatch.setattr(experiments, "MOST_PARTICIPANTS", 2)
-    monkeypatch.setattr(experiments, "MOST_KEPT", 2)
+    monkeypatch.setattr(experiments, "MAX_PARTICIPANTS", 2)
+    monkeypatch.setattr(experiments, "MAX_KEPT", 2)
     for percent in (97, 98):
         operator.post(PAGE, data=SINGLE | {"percent": percent})
         experiments.stop(database, newest(site).id)
@@ -208,18 +208,17 @@ def send_visitors(app, site, visitors, seconds):
 
 
 @pytest.fixture
-def statements_for_time(database, monkeypatch):
+def request_clock(database):
     """Server time becomes the number of SQL statements run, which no busy machine can change."""
     run = Counter()
 
     @event.listens_for(database.engine, "before_cursor_execute")
     def count(*details):
-        run[threading.current_thread().name == "meter"] += 1
+        run[threading.current_thread().name == "recorder"] += 1
 
-    monkeypatch.setattr(usage, "clock", lambda: run[False])
+    return lambda: run[False]
 
 
-@pytest.mark.usefixtures("statements_for_time")
 def test_single_calls_are_found_to_cost_more(app, site, operator):
     operator.post(PAGE, params={"visitors": "simulated"}, data=SINGLE)
     send_visitors(app, site, 80, 22)
@@ -229,7 +228,6 @@ def test_single_calls_are_found_to_cost_more(app, site, operator):
     assert found["Votes a visit"].verdict == found["Views a visit"].verdict == "no clear difference"
 
 
-@pytest.mark.usefixtures("statements_for_time")
 def test_equal_arms_are_not_found_to_differ(app, site, operator):
     operator.post(PAGE, params={"visitors": "simulated"}, data=EQUAL)
     send_visitors(app, site, 80, 22)

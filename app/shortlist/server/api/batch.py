@@ -1,36 +1,15 @@
-"""The batch endpoint's entry in the OpenAPI description.
+"""The batch endpoint's entry in the OpenAPI document."""
 
-`fewer.asgi.BatchEndpoint` answers it before any route is reached, so it has no route of its own.
-"""
+from fewer.asgi import Refusal
+from shortlist.contract.batches import Batch, BatchReply
+from shortlist.server.api.routing import json_router
 
-from typing import Any
-
-from fewer.asgi import METHODS
-from shortlist.server.api.limits import BATCH_PARTS
-
-_PART = {
-    "type": "object",
-    "required": ["id", "url"],
-    "properties": {
-        "id": {"type": "string"},
-        "method": {"enum": list(METHODS), "default": "GET"},
-        "url": {"type": "string", "pattern": "^/api/", "examples": ["/api/search?q=nurse"]},
-        "headers": {"type": "object", "additionalProperties": {"type": "string"}},
-        "body": {},
-    },
-}
-_BATCH = {
-    "type": "object",
-    "required": ["requests"],
-    "properties": {"requests": {"type": "array", "items": _PART, "maxItems": BATCH_PARTS}},
-}
+router = json_router("batch")
 
 
-def describe(description: dict[str, Any]) -> None:
-    description["paths"]["/api/batch"] = {
-        "post": {
-            "summary": "Several calls in one request, each with its own status",
-            "requestBody": {"required": True, "content": {"application/json": {"schema": _BATCH}}},
-            "responses": {"200": {"description": "`responses`, matched to the requests by id."}},
-        }
-    }
+@router.post("/batch")
+async def batch(body: Batch) -> BatchReply:
+    """Several calls in one request, each with its own status."""
+    # `fewer.asgi.BatchEndpoint` answers a batch before any route is reached, so only a part of
+    # another batch could come here.
+    raise Refusal(400, "A batch cannot hold a batch.")

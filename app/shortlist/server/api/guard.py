@@ -11,10 +11,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fewer.asgi import Refusal, read_body
-from shortlist.server.api.limits import BODY_BYTES, NESTING, UPLOAD_BYTES, UPLOAD_PATH
+from shortlist.contract.limits import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 from shortlist.server.api.problems import unavailable
 from shortlist.server.storage.failures import UNAVAILABLE
 
+MAX_NESTING = 16
+UPLOAD_PATH = "/api/profile/file"
 HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+?)\.?)(?::\d+)?")
 
 
@@ -76,16 +78,16 @@ def _check_origin(headers: Headers) -> None:
 
 async def _checked_body(scope: Scope, headers: Headers, receive: Receive) -> bytes:
     upload = scope["path"] == UPLOAD_PATH
-    limit = UPLOAD_BYTES if upload else BODY_BYTES
+    limit = MAX_UPLOAD_BYTES if upload else MAX_BODY_BYTES
     declared = headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limit:
         raise Refusal(413, f"The body is over the limit of {limit // 2**20} MB.")
     body = await read_body(receive, limit)
     if body and not upload and "json" in headers.get("content-type", "").lower():
         try:
-            _check_value(json.loads(body, parse_constant=_refuse_constant), NESTING)
+            _check_value(json.loads(body, parse_constant=_refuse_constant), MAX_NESTING)
         except RecursionError:
-            raise Refusal(400, f"The JSON is nested more than {NESTING} deep.") from None
+            raise Refusal(400, f"The JSON is nested more than {MAX_NESTING} deep.") from None
         except ValueError as error:
             raise Refusal(400, f"The body is not valid JSON: {error}") from None
     return body

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Depends, Query
 
 from fewer.asgi import Refusal
-from shortlist.server.api.limits import IDS
+from shortlist.contract.limits import MAX_IDS
 
 
-def split_ids(text: str, limit: int = IDS) -> list[str]:
+def split_ids(text: str, limit: int = MAX_IDS) -> list[str]:
     ids = list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
     if len(ids) > limit:
         raise Refusal(422, f"A request may name {limit} jobs, not {len(ids)}.")

@@ -1,37 +1,48 @@
 """The nine reads of a job's page."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import date
-from typing import Any
+from typing import TypeVar, get_type_hints
 
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 from sqlalchemy import Connection, RowMapping
 
+from shortlist.contract.jobs import (
+    EmployerSummary,
+    Job,
+    JobActivity,
+    JobChoices,
+    PayComparison,
+    Qualifications,
+    RelatedJobs,
+)
+from shortlist.contract.scores import Score
 from shortlist.server import presence
 from shortlist.server.api import cards
 from shortlist.server.api.visit import Visit
 from shortlist.server.catalogue import jobs, related
-from shortlist.server.scoring import ledger
+from shortlist.server.scoring.store import PENDING
 from shortlist.server.visitors import history
-from shortlist.server.visitors.profiles import Visitor
 
-Body = Mapping[str, Any]
-Read = Callable[[Connection, RowMapping, Visitor], Body]
+Body = TypeVar("Body")
+Read = Callable[[Connection, RowMapping, Visit], Body]
 
 router = APIRouter(prefix="/jobs/{job_id}", tags=["job"])
 
 
-def served_at(path: str) -> Callable[[Read], Read]:
+def served_at(path: str) -> Callable[[Read[Body]], Read[Body]]:
     """A batch pays for each read's route in full, so these take the shortest way to a thread."""
 
-    def add_route(read: Read) -> Read:
+    def add_route(read: Read[Body]) -> Read[Body]:
         def answer(visit: Visit, job_id: str) -> Body:
             with visit.site.database.read() as connection:
-                return read(connection, visit.job(connection, job_id), visit.visitor)
+                return read(connection, visit.job(connection, job_id), visit)
 
-        @router.get(path, name=read.__name__, description=read.__doc__)
+        shape = get_type_hints(read)["return"]
+
+        @router.get(path, name=read.__name__, description=read.__doc__, response_model=shape)
         async def route(request: Request, job_id: str) -> JSONResponse:
             return JSONResponse(await asyncio.to_thread(answer, request.scope["visit"], job_id))
 
@@ -41,55 +52,62 @@ def served_at(path: str) -> Callable[[Read], Read]:
 
 
 @served_at("")
-def posting(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
+def posting(connection: Connection, job: RowMapping, visit: Visit) -> Job:
     texts = jobs.texts(connection, job["number"])
     return {
-        **cards.brief(job),
-        **{name: job[name] for name in ("reference", "category", "employment_type")},
-        **{name: texts[name] for name in ("description", "instructions")},
+        **cards.summary(job),
+        "reference": job["reference"],
+        "category": job["category"],
+        "employment_type": job["employment_type"],
+        "description": texts["description"],
+        "instructions": texts["instructions"],
         "online": job["employer_key"] in presence.online(connection),
     }
 
 
 @served_at("/qualifications")
-def qualifications(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
+def qualifications(connection: Connection, job: RowMapping, visit: Visit) -> Qualifications:
     texts = jobs.texts(connection, job["number"])
     return {"required": texts["qualifications"], "preferred": texts["preferred"]}
 
 
 @served_at("/pay")
-def pay_against_similar_jobs(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
-    return {**related.pay_comparison(connection, job), "currency": job["currency"]}
+def pay_against_similar_jobs(
+    connection: Connection, job: RowMapping, visit: Visit
+) -> PayComparison:
+    return related.pay_comparison(connection, job)
 
 
 @served_at("/employer")
-def employer(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
+def employer(connection: Connection, job: RowMapping, visit: Visit) -> EmployerSummary:
     return related.employer_summary(connection, job)
 
 
 @served_at("/employer-jobs")
-def employers_other_jobs(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
-    return {"jobs": [cards.brief(other) for other in related.same_employer(connection, job)]}
+def employers_other_jobs(connection: Connection, job: RowMapping, visit: Visit) -> RelatedJobs:
+    return {"jobs": [cards.summary(other) for other in related.same_employer(connection, job)]}
 
 
 @served_at("/similar")
-def similar_jobs(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
-    return {"jobs": [cards.brief(other) for other in related.similar(connection, job)]}
+def similar_jobs(connection: Connection, job: RowMapping, visit: Visit) -> RelatedJobs:
+    return {"jobs": [cards.summary(other) for other in related.similar(connection, job)]}
 
 
 @served_at("/score")
-def score_breakdown(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
+def score_breakdown(connection: Connection, job: RowMapping, visit: Visit) -> Score:
     """The score as it stands. Only a poll starts one."""
-    found = ledger.look_up(connection, visitor.resume_key, [job["id"]], detail=True)
-    return found.get(job["id"], {"state": "pending"})
+    found = visit.site.scores.look_up(
+        connection, visit.visitor.resume_key, [job["id"]], detail=True
+    )
+    return found.get(job["id"], PENDING)
 
 
 @served_at("/vote")
-def your_vote(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
-    return {"choices": history.choices_on(connection, visitor.id, [job["id"]])[job["id"]]}
+def your_vote(connection: Connection, job: RowMapping, visit: Visit) -> JobChoices:
+    return {"choices": history.choices_on(connection, visit.visitor.id, [job["id"]])[job["id"]]}
 
 
 @served_at("/activity")
-def your_activity(connection: Connection, job: RowMapping, visitor: Visitor) -> Body:
-    views, last = history.views_of(connection, visitor.id, job["id"])
-    return {"views": views, "last_viewed": last and str(date.fromtimestamp(last))}
+def your_activity(connection: Connection, job: RowMapping, visit: Visit) -> JobActivity:
+    views, last = history.views_of(connection, visit.visitor.id, job["id"])
+    return {"views": views, "last_viewed": str(date.fromtimestamp(last)) if last else None}

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp
 
@@ -19,7 +19,7 @@ from shortlist.screens.layout import first_screen
 from shortlist.screens.routes import screen_for
 from shortlist.screens.state import VisitorState
 from shortlist.server.api import scores
-from shortlist.server.api.visit import Visiting
+from shortlist.server.api.visit import CurrentVisit
 from shortlist.server.assets import Assets
 
 # Searches are without number, and the other pages are each visitor's own. Jobs may be read.
@@ -38,17 +38,11 @@ Disallow: /shortlist
 def router(api: ASGIApp, assets: Assets) -> APIRouter:
     pages = APIRouter()
 
-    @pages.get("/healthz", tags=["health"])
-    def healthy(visit: Visiting) -> JSONResponse:
-        """503 if the database cannot be read. The server listens only once its jobs are loaded."""
-        visit.site.database.check()
-        return JSONResponse({"status": "ok"})
-
     @pages.api_route("/robots.txt", methods=["GET", "HEAD"], include_in_schema=False)
     async def robots() -> Response:
         return PlainTextResponse(ROBOTS)
 
-    async def page(request: Request, visit: Visiting) -> Response:
+    async def page(request: Request, visit: CurrentVisit) -> Response:
         async def read(url: str) -> fewer.Response:
             answer = await subrequest(api, request.scope, "GET", url)
             return fewer.Response(answer.status, json.loads(answer.body))
@@ -61,9 +55,9 @@ def router(api: ASGIApp, assets: Assets) -> APIRouter:
         replies = {name: await read(url) for name, url in screen.reads().items()}
         screen.take(replies)
         if request.method == "GET" and (wanted := screen.unscored()):
-            await run_in_threadpool(scores.started, visit, wanted)
-        boot = {name: [reply.status, reply.body] for name, reply in replies.items()}
-        body = first_screen(screen, {"session": session.body, "replies": boot})
+            await run_in_threadpool(scores.start_missing, visit, wanted)
+        read_here = {name: (reply.status, reply.body) for name, reply in replies.items()}
+        body = first_screen(screen, {"session": session.body, "replies": read_here})
         html = assets.page(visit.site.settings.runtime, title=screen.title(), body=body)
         return HTMLResponse(html, screen.status(), {"Cache-Control": "private, no-cache"})
 

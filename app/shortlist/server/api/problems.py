@@ -6,22 +6,16 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
 from fewer.asgi import Refusal
+from shortlist.contract.problems import Problem
 from shortlist.server.storage.failures import UNAVAILABLE
 
 log = logging.getLogger(__name__)
-
-
-class Problem(BaseModel):
-    type: str
-    title: str
-    status: int
-    detail: str
 
 
 def unavailable(error: Exception) -> Refusal:
@@ -57,7 +51,7 @@ HANDLERS: dict[Any, Callable[..., Any]] = dict.fromkeys(
 RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {
         "description": description,
-        "content": {"application/problem+json": {"schema": Problem.model_json_schema()}},
+        "content": {"application/problem+json": {"schema": TypeAdapter(Problem).json_schema()}},
     }
     for status, description in [("4XX", "The request was refused."), ("503", "Try again later.")]
 }

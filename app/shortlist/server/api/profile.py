@@ -1,60 +1,54 @@
 """A visitor's own data: who they are, their résumé, and taking or deleting it all."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from fastapi import Query, Request, Response
 from sqlalchemy import Connection
 from starlette.concurrency import run_in_threadpool
 
 from fewer.asgi import Refusal
-from shortlist.server.api.visit import Visit, Visiting
+from shortlist.contract.visitors import Export, Me, Profile, RecoveryKey, Resume, Session
+from shortlist.server.api.routing import json_router
+from shortlist.server.api.visit import CurrentVisit, Visit
 from shortlist.server.matching.sample import SAMPLE_RESUME
-from shortlist.server.resumes import MAX_CHARACTERS, UnreadableResume, read_resume, tidy_resume
-from shortlist.server.scoring import ledger
+from shortlist.server.resumes import UnreadableResume, read_resume, tidy_resume
+from shortlist.server.scoring import store
 from shortlist.server.telemetry import experiments
 from shortlist.server.visitors import history, profiles
 from shortlist.server.visitors.profiles import Visitor
 from shortlist.server.visitors.tokens import new_visitor_id, next_version
 
-router = APIRouter(tags=["profile"])
+router = json_router("profile")
 
-FILE_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string"}}}}
+FILE_BODY = {
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+}
 
 Replaces = Annotated[
     str, Query(description="A `resume_key`. If another résumé has been saved since, this gets 412.")
 ]
 
 
-class Profile(BaseModel):
-    resume: Annotated[str, Field(max_length=MAX_CHARACTERS)]
-
-
-class Recovery(BaseModel):
-    key: str
-
-
 @router.get("/session")
-def session(visit: Visiting) -> JSONResponse:
+def session(visit: CurrentVisit) -> Session:
     """What a page needs to start."""
     with visit.site.database.read() as connection:
-        return JSONResponse(_session(connection, visit))
+        return _session(connection, visit)
 
 
 @router.get("/me")
-def me(visit: Visiting) -> JSONResponse:
+def me(visit: CurrentVisit) -> Me:
     visitor = visit.visitor.id
     with visit.site.database.read() as connection:
         votes, views = history.votes(connection, visitor), history.views(connection, visitor)
-    return JSONResponse({"id": visitor, "votes": votes, "views": views})
+    return {"id": visitor, "votes": votes, "views": views}
 
 
 @router.post("/recover")
-def recover(visit: Visiting, body: Recovery) -> JSONResponse:
+def recover(visit: CurrentVisit, body: RecoveryKey) -> Session:
     """Become the visitor whose recovery key this is."""
-    key = visit.site.tokens.holder("recovery", body.key)
+    key = visit.site.tokens.verify("recovery", body["key"])
     if key is None:
         raise Refusal(404, "That private link is incomplete, or belongs to another site.")
     try:
@@ -67,26 +61,26 @@ def recover(visit: Visiting, body: Recovery) -> JSONResponse:
 
 
 @router.post("/me/key")
-def new_key(visit: Visiting) -> JSONResponse:
+def new_key(visit: CurrentVisit) -> RecoveryKey:
     """A new recovery key. Using it at `/api/recover` ends every earlier key and cookie."""
     visitor = _known_visitor(visit)
     key = visit.site.tokens.issue("recovery", visitor.id, next_version(visitor.key_version))
-    return JSONResponse({"key": key})
+    return {"key": key}
 
 
 @router.get("/profile")
-def profile(visit: Visiting) -> JSONResponse:
+def profile(visit: CurrentVisit) -> Profile:
     with visit.site.database.read() as connection:
         resume = _own_resume(connection, visit)
     key = visit.visitor.resume_key
-    return JSONResponse({"resume": resume, "resume_key": key, "sample": SAMPLE_RESUME})
+    return {"resume": resume, "resume_key": key, "sample": SAMPLE_RESUME}
 
 
 @router.put("/profile")
-def save_profile(visit: Visiting, body: Profile, replaces: Replaces = "") -> JSONResponse:
+def save_profile(visit: CurrentVisit, body: Resume, replaces: Replaces = "") -> Resume:
     """An empty résumé goes back to the sample."""
     try:
-        text = tidy_resume(body.resume)
+        text = tidy_resume(body["resume"])
     except UnreadableResume as error:
         raise Refusal(422, str(error)) from error
     return _save(visit, text, replaces)
@@ -94,8 +88,8 @@ def save_profile(visit: Visiting, body: Profile, replaces: Replaces = "") -> JSO
 
 @router.put("/profile/file", openapi_extra={"requestBody": FILE_BODY})
 async def upload_resume(
-    request: Request, visit: Visiting, name: str = "", replaces: Replaces = ""
-) -> JSONResponse:
+    request: Request, visit: CurrentVisit, name: str = "", replaces: Replaces = ""
+) -> Resume:
     """The body is the file itself: PDF, DOCX, text or JSON Resume."""
     try:
         text = await run_in_threadpool(read_resume, await request.body(), name)
@@ -104,17 +98,17 @@ async def upload_resume(
     return await run_in_threadpool(_save, visit, text, replaces)
 
 
-@router.get("/me/export")
-def export_everything(visit: Visiting) -> Response:
+@router.get("/me/export", response_model=Export)
+def export_everything(visit: CurrentVisit) -> Response:
     visitor = visit.visitor
     with visit.site.database.read() as connection:
-        data = {
+        data: Export = {
             "id": visitor.id,
             "resume": _own_resume(connection, visit),
             "votes": history.votes(connection, visitor.id),
-            "reports": history.everything(connection, visitor.id),
-            "experiments": experiments.kept_of(connection, visitor.id),
-            "scores": ledger.all_for(connection, visitor.resume_key) if visitor.has_resume else {},
+            "reports": history.export(connection, visitor.id),
+            "experiments": experiments.export(connection, visitor.id),
+            "scores": store.export(connection, visitor.resume_key) if visitor.has_resume else {},
         }
     return Response(
         json.dumps(data, indent=2, ensure_ascii=False),
@@ -124,7 +118,7 @@ def export_everything(visit: Visiting) -> Response:
 
 
 @router.delete("/me")
-def delete_everything(visit: Visiting) -> JSONResponse:
+def delete_everything(visit: CurrentVisit) -> Session:
     """Retire this visitor for good. The reply is the session of a new one."""
     profiles.retire(visit.site.database, _known_visitor(visit).id)
     visit.become(Visitor(new_visitor_id()))
@@ -137,7 +131,7 @@ def _known_visitor(visit: Visit) -> Visitor:
     return visit.visitor
 
 
-def _session(connection: Connection, visit: Visit) -> dict[str, Any]:
+def _session(connection: Connection, visit: Visit) -> Session:
     visitor = visit.visitor
     return {
         "id": visitor.id,
@@ -155,11 +149,11 @@ def _own_resume(connection: Connection, visit: Visit) -> str:
     return (visitor.has_resume and profiles.resume(connection, visitor.resume_key)) or ""
 
 
-def _save(visit: Visit, text: str, replaces: str) -> JSONResponse:
+def _save(visit: Visit, text: str, replaces: str) -> Resume:
     try:
         visit.visitor = profiles.save_resume(visit.site.database, visit.visitor.id, text, replaces)
     except profiles.Retired:
         raise Refusal(410, "This visitor's data has just been deleted. Reload the page.") from None
     except profiles.ResumeChanged:
         raise Refusal(412, "Not saved: another résumé has been saved meanwhile.") from None
-    return JSONResponse({"resume": text})
+    return {"resume": text}

@@ -12,12 +12,12 @@ from collections.abc import Callable
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fewer.asgi import Refusal
-from shortlist.server.api.limits import UPLOAD_PATH
+from shortlist.server.api.guard import UPLOAD_PATH
 
 BURST_SECONDS = 12
-VISITORS_AN_ADDRESS = 8
+VISITORS_PER_ADDRESS = 8
 UPLOAD_CALLS = 50
-MOST_BUCKETS = 100_000
+MAX_BUCKETS = 100_000
 
 
 class Buckets:
@@ -33,7 +33,7 @@ class Buckets:
 
     def charge(self, key: str, now: float, calls: int) -> None:
         self._full_at[key] = max(self._full_at.pop(key, now), now) + calls / self._rate
-        while len(self._full_at) > MOST_BUCKETS or next(iter(self._full_at.values())) < now:
+        while len(self._full_at) > MAX_BUCKETS or next(iter(self._full_at.values())) < now:
             self._full_at.popitem(last=False)
 
 
@@ -41,7 +41,7 @@ class Throttle:
     def __init__(self, rate: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._visitors = Buckets(rate)
-        self._addresses = Buckets(rate * VISITORS_AN_ADDRESS)
+        self._addresses = Buckets(rate * VISITORS_PER_ADDRESS)
 
     def admit(self, scope: Scope, visitor_id: str, calls: int) -> None:
         """Refuse if either bucket is empty; otherwise charge both."""

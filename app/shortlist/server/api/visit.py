@@ -18,7 +18,7 @@ from shortlist.server.site import Site
 from shortlist.server.telemetry.usage import Usage
 from shortlist.server.visitors import profiles
 from shortlist.server.visitors.profiles import Visitor
-from shortlist.server.visitors.tokens import Holder, new_visitor_id
+from shortlist.server.visitors.tokens import Identity, new_visitor_id
 
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
 
@@ -50,7 +50,7 @@ async def _current(request: Request) -> Visit:
     return visit
 
 
-Visiting = Annotated[Visit, Depends(_current)]
+CurrentVisit = Annotated[Visit, Depends(_current)]
 
 
 class VisitorMiddleware:
@@ -68,10 +68,10 @@ class VisitorMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         tokens = self._site.tokens
         request = HTTPConnection(scope)
-        holder = tokens.holder("cookie", request.cookies.get(tokens.cookie_name, ""))
+        identity = tokens.verify("cookie", request.cookies.get(tokens.cookie_name, ""))
         newcomer = Visitor(new_visitor_id(simulated="shortlist-simulated" in request.headers))
-        self._throttle.admit(scope, holder.id if holder else newcomer.id, 1)
-        visitor = await run_in_threadpool(self._find, holder) if holder else None
+        self._throttle.admit(scope, identity.id if identity else newcomer.id, 1)
+        visitor = await run_in_threadpool(self._find, identity) if identity else None
         named = request.headers.get("shortlist-visitor")
         if named and (visitor is None or visitor.id != named):
             raise Refusal(409, "This browser's cookie is missing, or is another visitor's.")
@@ -96,10 +96,10 @@ class VisitorMiddleware:
 
         await self._app(scope, receive, send_with_headers)
 
-    def _find(self, holder: Holder) -> Visitor | None:
+    def _find(self, identity: Identity) -> Visitor | None:
         with self._site.database.read() as connection:
-            visitor = profiles.find(connection, holder.id)
-        return visitor if visitor and visitor.key_version == holder.version else None
+            visitor = profiles.find(connection, identity.id)
+        return visitor if visitor and visitor.key_version == identity.version else None
 
     def _cookie(self, request: HTTPConnection, visitor: Visitor) -> str:
         tokens = self._site.tokens

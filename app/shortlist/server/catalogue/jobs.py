@@ -10,22 +10,24 @@ from typing import Generic, TypeVar
 
 from sqlalchemy import Connection, Engine, RowMapping, bindparam, func, or_, select
 
+from shortlist.contract.ids import JOB_ID_PATTERN
 from shortlist.server.postings.posting import Posting
 from shortlist.server.storage.database import upsert
 from shortlist.server.storage.tables import facts, job_texts, jobs
 
 T = TypeVar("T")
 
-# Needs no escape in a path or in a list with commas, and is never "." or "..".
-SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+SAFE_ID = re.compile(JOB_ID_PATTERN)
 
-# Samples that real jobs have displaced stay only for those who voted on them.
-LISTED = ~(jobs.c.sample & jobs.c.withdrawn)
+# A pasted job is private, and one whose source was removed stays only for those who kept it.
+LISTED = jobs.c.owner.is_(None) & jobs.c.removed.is_(None)
 OPEN = ~jobs.c.withdrawn & or_(jobs.c.closes.is_(None), jobs.c.closes >= bindparam("today"))
 NEWEST_FIRST = (jobs.c.posted.desc().nulls_last(), jobs.c.number.desc())
 
-_JOB = select(jobs).where(jobs.c.id == bindparam("id"))
-_JOBS = select(jobs).where(jobs.c.id.in_(bindparam("ids", expanding=True)))
+# To anyone but its owner, a pasted job does not exist. Ids from a request are looked up by these.
+_VISIBLE = select(jobs).where(jobs.c.owner.is_(None) | (jobs.c.owner == bindparam("visitor")))
+_JOB = _VISIBLE.where(jobs.c.id == bindparam("id"))
+_JOBS = _VISIBLE.where(jobs.c.id.in_(bindparam("ids", expanding=True)))
 _TEXTS = select(job_texts).where(job_texts.c.number == bindparam("number"))
 _POSTING = (
     select(*({**jobs.c, **job_texts.c}[field.name] for field in fields(Posting)))
@@ -36,15 +38,18 @@ _COUNT = select(func.count()).select_from(jobs).where(LISTED)
 _EDITION = select(facts.c.value).where(facts.c.name == "catalogue")
 
 
-def job(connection: Connection, id: str) -> RowMapping | None:
+def job(connection: Connection, id: str, visitor: str = "") -> RowMapping | None:
     if not SAFE_ID.fullmatch(id):
         return None
-    return connection.execute(_JOB, {"id": id}).mappings().first()
+    return connection.execute(_JOB, {"id": id, "visitor": visitor}).mappings().first()
 
 
-def jobs_by_id(connection: Connection, ids: Iterable[str]) -> dict[str, RowMapping]:
-    """Those of the jobs that exist."""
-    rows = connection.execute(_JOBS, {"ids": list(filter(SAFE_ID.fullmatch, ids))}).mappings()
+def jobs_by_id(
+    connection: Connection, ids: Iterable[str], visitor: str = ""
+) -> dict[str, RowMapping]:
+    """Those of the jobs that exist for this visitor."""
+    values = {"ids": list(filter(SAFE_ID.fullmatch, ids)), "visitor": visitor}
+    rows = connection.execute(_JOBS, values).mappings()
     return {row["id"]: row for row in rows}
 
 
@@ -61,6 +66,7 @@ def texts(connection: Connection, number: int) -> RowMapping:
 
 
 def posting(connection: Connection, id: str) -> Posting | None:
+    """For workers: it gives a pasted job too, whoever owns it."""
     if not SAFE_ID.fullmatch(id):
         return None
     row = connection.execute(_POSTING, {"id": id}).mappings().first()
@@ -74,7 +80,7 @@ def count(connection: Connection) -> int:
 
 def latest_arrival(connection: Connection) -> float:
     """When the last job was first seen. Unlike the clock, it never passes a job being written."""
-    return connection.scalar(select(func.max(jobs.c.first_seen))) or 0.0
+    return connection.scalar(select(func.max(jobs.c.first_seen)).where(LISTED)) or 0.0
 
 
 def edition(connection: Connection) -> str:

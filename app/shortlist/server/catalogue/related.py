@@ -3,10 +3,10 @@
 import statistics
 from collections import Counter
 from datetime import date
-from typing import TypedDict
 
 from sqlalchemy import Connection, RowMapping, bindparam, func, select
 
+from shortlist.contract.jobs import EmployerSummary, PayComparison
 from shortlist.server.catalogue.jobs import LISTED, NEWEST_FIRST, OPEN, jobs_by_number
 from shortlist.server.catalogue.listing import current_listing
 from shortlist.server.catalogue.titles import neighbours
@@ -17,7 +17,7 @@ PAY_PEERS = 20
 SIMILAR = 0.3
 COMPARABLE = 0.55
 
-_OTHER = ~jobs.c.withdrawn & (jobs.c.number != bindparam("number"))
+_OTHER = LISTED & ~jobs.c.withdrawn & (jobs.c.number != bindparam("number"))
 _SAME_EMPLOYER = jobs.c.employer_key == bindparam("employer")
 _OTHER_JOBS = (
     select(jobs)
@@ -30,23 +30,6 @@ _LOCATIONS = (
     .where(_SAME_EMPLOYER, LISTED)
     .group_by(jobs.c.location)
 )
-
-
-class EmployerSummary(TypedDict):
-    name: str
-    jobs: int
-    open: int
-    locations: list[str]
-
-
-class PayComparison(TypedDict):
-    """Midpoints of pay for a year: this job's, and the range over `count` similar jobs."""
-
-    annual: float | None
-    count: int
-    low: float | None
-    median: float | None
-    high: float | None
 
 
 def similar(connection: Connection, job: RowMapping, limit: int = 5) -> list[RowMapping]:
@@ -93,6 +76,7 @@ def pay_comparison(connection: Connection, job: RowMapping) -> PayComparison:
         "low": min(pay, default=None),
         "median": statistics.median(pay) if pay else None,
         "high": max(pay, default=None),
+        "currency": job["currency"],
     }
 
 

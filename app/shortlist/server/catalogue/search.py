@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, RowMapping, Text, cast, func, select
 
+from shortlist.contract.lists import Suggestions
 from shortlist.server.catalogue import employers, index, ranking
 from shortlist.server.catalogue.index import Numbers
 from shortlist.server.catalogue.job_types import JobType
@@ -108,7 +109,7 @@ def deal(
     return jobs_by_number(connection, listing.numbers[best[:limit]])
 
 
-def suggestions(connection: Connection) -> dict[str, list[str]]:
+def suggestions(connection: Connection) -> Suggestions:
     """The commonest employers and locations, for the filters to offer."""
 
     def commonest(name: ColumnElement[str]) -> list[str]:

@@ -11,7 +11,7 @@ from shlex import quote
 import click
 
 from shortlist.bundler.manifest import Runtime
-from shortlist.server.api.app import create_app
+from shortlist.server.app import create_app
 from shortlist.server.assets import Assets
 from shortlist.server.catalogue import jobs as catalogue
 from shortlist.server.catalogue.importing import import_postings
@@ -24,6 +24,7 @@ from shortlist.server.scoring.supervisor import Supervisor
 from shortlist.server.serve_options import jobs_option, port_option, runtime_option
 from shortlist.server.settings import Settings
 from shortlist.server.site import Site
+from shortlist.server.storage.database import Database
 
 
 @click.command("serve")
@@ -70,15 +71,17 @@ def serve_command(
     worker = [sys.executable, "-m", "shortlist", "worker", "--data", str(data), "--supervised"]
     with (
         listen(host, port) as listener,
-        open_site(data, jobs, Settings(runtime, hosts, rate)) as site,
+        open_for_serving(data, jobs) as database,
+        closing(Site(database, Settings(runtime, hosts, rate))) as site,
         nullcontext() if no_worker else Supervisor(worker),
     ):
         app = create_app(site, Assets.load())
-        Server(app, site.held_polls.empty, proxies=list(map(str, proxies))).run_on(listener)
+        Server(app, site.held_polls.release_all, proxies=list(map(str, proxies))).run_on(listener)
 
 
 @contextmanager
-def open_site(data: Path, jobs: Path | None, settings: Settings) -> Iterator[Site]:
+def open_for_serving(data: Path, jobs: Path | None) -> Iterator[Database]:
+    """The database, with `jobs` imported. A new one without them gets the samples."""
     start_logging()
     with open_database(data) as database:
         with database.read() as connection:
@@ -87,7 +90,6 @@ def open_site(data: Path, jobs: Path | None, settings: Settings) -> Iterator[Sit
             load_file(database, jobs)
         elif new:
             import_postings(database, enumerate(sample_postings(), 1), sample=True)
-        with closing(Site(database, settings)) as site:
-            if not os.environ.get("SHORTLIST_OPERATOR_TOKEN"):
-                click.echo(f"For the token to /ops: shortlist token --data {quote(str(data))}")
-            yield site
+        if not os.environ.get("SHORTLIST_OPERATOR_TOKEN"):
+            click.echo(f"For the token to /ops: shortlist token --data {quote(str(data))}")
+        yield database

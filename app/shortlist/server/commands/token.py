@@ -10,7 +10,7 @@ from shortlist.server.commands.options import (
     postgres_url,
     require_database,
 )
-from shortlist.server.ops.access import operator_token
+from shortlist.server.operator_token import operator_token
 
 
 @click.command("token")

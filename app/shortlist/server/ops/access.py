@@ -2,7 +2,6 @@
 
 import hmac
 import math
-import os
 import secrets
 import time
 
@@ -12,16 +11,12 @@ from starlette.requests import Request
 
 from fewer.asgi import Refusal
 from shortlist.server.api.throttle import Buckets
+from shortlist.server.operator_token import operator_token
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import sign_outs
 
 SIGNED_IN_FOR = 7 * 24 * 3600
-GUESSES_A_SECOND = 1
-
-
-def operator_token(database: Database) -> str:
-    chosen = os.environ.get("SHORTLIST_OPERATOR_TOKEN", "").strip()
-    return chosen or database.fact("operator token", lambda: secrets.token_urlsafe(24))
+GUESSES_PER_SECOND = 1
 
 
 class Access:
@@ -29,7 +24,7 @@ class Access:
         self.cookie_name = f"shortlist_ops_{database.name}"
         self._secret = database.fact("operator secret", lambda: secrets.token_hex(32)).encode()
         self._token = self._sign(operator_token(database))
-        self._guesses = Buckets(GUESSES_A_SECOND)
+        self._guesses = Buckets(GUESSES_PER_SECOND)
         self._database = database
 
     async def admits(self, request: Request) -> bool:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
+from shortlist.contract.delivery import Delivery, LaneSettings
 from shortlist.server import delivery
-from shortlist.server.telemetry.experiments import Delivery
 
 LARGEST_LANE = 100
 LONGEST_WAIT = 300
@@ -16,7 +16,7 @@ SETTINGS = {
 }
 
 
-class Unsound(ValueError):
+class InvalidProposal(ValueError):
     """The message says which field is wrong, and how."""
 
 
@@ -25,9 +25,10 @@ def field_name(lane: str, setting: str) -> str:
 
 
 BLANK = {"percent": "50", "trial": "single", "ride-along": "on"} | {
-    field_name(lane["name"], setting): str(lane[setting])
+    field_name(lane["name"], setting): str(value)
     for lane in delivery.LANES
-    for setting in SETTINGS
+    for setting, value in lane.items()
+    if setting in SETTINGS
 }
 
 
@@ -37,14 +38,19 @@ def read(form: Mapping[str, str]) -> tuple[int, Delivery]:
     if form.get("trial") == "single":
         return percent, delivery.SINGLE_CALLS
     if form.get("trial") != "lanes":
-        raise Unsound("Choose single calls or other lane settings.")
-    lanes = [dict(lane) for lane in delivery.LANES]
-    for lane in lanes:
-        for setting, (label, least, most) in SETTINGS.items():
-            text = form.get(field_name(lane["name"], setting), str(lane[setting]))
-            what = f"For {lane['name']}, “{label}”"
-            lane[setting] = _number(text, what, least, most, whole=setting == "size")
-    return percent, delivery.DEFAULT | {"lanes": lanes, "ride_along": "ride-along" in form}
+        raise InvalidProposal("Choose single calls or other lane settings.")
+    lanes = [_lane(form, lane) for lane in delivery.LANES]
+    return percent, {**delivery.DEFAULT, "lanes": lanes, "ride_along": "ride-along" in form}
+
+
+def _lane(form: Mapping[str, str], usual: LaneSettings) -> LaneSettings:
+    def chosen(setting: str) -> float:
+        label, least, most = SETTINGS[setting]
+        field = field_name(usual["name"], setting)
+        what = f"For {usual['name']}, “{label}”"
+        return _number(form.get(field, BLANK[field]), what, least, most, whole=setting == "size")
+
+    return {**usual, "size": int(chosen("size")), "quiet": chosen("quiet"), "age": chosen("age")}
 
 
 def _number(text: str, what: str, least: int, most: int, *, whole: bool) -> float:
@@ -54,5 +60,5 @@ def _number(text: str, what: str, least: int, most: int, *, whole: bool) -> floa
         number = math.nan
     if not least <= number <= most or (whole and not number.is_integer()):
         kind = "a whole number" if whole else "a number"
-        raise Unsound(f"{what} must be {kind} from {least} to {most}.")
+        raise InvalidProposal(f"{what} must be {kind} from {least} to {most}.")
     return int(number) if number.is_integer() else number

@@ -2,22 +2,25 @@
 
 import re
 from importlib.resources import files
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.types import ASGIApp
 
 from fewer.asgi import Refusal
+from shortlist.contract.desks import Arrival, DeskNews
 from shortlist.server import presence
 from shortlist.server.api import problems
 from shortlist.server.api.cookies import cookie_header
+from shortlist.server.api.routing import json_router
 from shortlist.server.assets import Assets
 from shortlist.server.ops import desk, metrics, proposal
 from shortlist.server.ops.access import SIGNED_IN_FOR, Access
-from shortlist.server.ops.views import desks, frame, traffic, trials
+from shortlist.server.ops.views import desks, frame, traffic
+from shortlist.server.ops.views import experiments as experiment_views
 from shortlist.server.site import Site
 from shortlist.server.telemetry import experiments
 from shortlist.server.telemetry.audience import Audience
@@ -106,13 +109,13 @@ def _traffic(site: Site, assets: Assets) -> APIRouter:
 
     @router.get("/ops")
     def show(visitors: Audience = "real") -> Response:
-        site.meter.save()
+        site.recorder.save()
         with site.database.read() as connection:
             return HTMLResponse(traffic.page(assets, visitors, Figures(connection, visitors)))
 
     @router.get("/metrics")
     def expose() -> Response:
-        site.meter.save()
+        site.recorder.save()
         with site.database.read() as connection:
             return Response(metrics.exposition(connection), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
@@ -123,10 +126,10 @@ def _experiments(site: Site, assets: Assets) -> APIRouter:
     router = APIRouter(prefix="/ops/experiments")
 
     def page(visitors: Audience, form: dict[str, str], problem: str = "") -> str:
-        site.meter.save()
+        site.recorder.save()
         with site.database.read() as connection:
             found = experiments.latest(connection, visitors)
-        return trials.page(assets, visitors, found, form, problem)
+        return experiment_views.page(assets, visitors, found, form, problem)
 
     @router.get("")
     def show(visitors: Audience = "real") -> Response:
@@ -136,7 +139,7 @@ def _experiments(site: Site, assets: Assets) -> APIRouter:
     def start(form: Form, visitors: Audience = "real") -> Response:
         try:
             experiments.start(site.database, visitors, *proposal.read(form))
-        except proposal.Unsound as error:
+        except proposal.InvalidProposal as error:
             return HTMLResponse(page(visitors, form, str(error)), 422)
         except experiments.AlreadyRunning:
             problem = "An experiment is running already. Stop it first."
@@ -145,7 +148,7 @@ def _experiments(site: Site, assets: Assets) -> APIRouter:
 
     @router.post("/stop")
     def stop(id: Text, visitors: Audience = "real") -> Response:
-        site.meter.save()
+        site.recorder.save()
         experiments.stop(site.database, id)
         return RedirectResponse(frame.url("/ops/experiments", visitors), 303)
 
@@ -153,7 +156,7 @@ def _experiments(site: Site, assets: Assets) -> APIRouter:
 
 
 def _desks(site: Site, assets: Assets) -> APIRouter:
-    router = APIRouter(prefix="/ops")
+    router = json_router("desks", prefix="/ops")
 
     @router.get("/desks")
     def choose(q: Text = "", visitors: Audience = "real") -> Response:
@@ -172,7 +175,7 @@ def _desks(site: Site, assets: Assets) -> APIRouter:
     @router.post("/desk/news")
     def news(
         employer: Text, since: Time, counted_from: Time = 0, visitors: Audience = "real"
-    ) -> Response:
+    ) -> DeskNews:
         """Asking is what keeps the employer online. A simulated desk leaves real visitors be."""
         with site.database.read() as connection:
             if visitors == "real":
@@ -181,10 +184,10 @@ def _desks(site: Site, assets: Assets) -> APIRouter:
             votes = None
             if desk.any_vote(connection, employer, visitors, since):
                 votes = desk.yes_votes(connection, employer, visitors, counted_from)
-        arrivals: list[dict[str, Any]] = [
+        arrivals: list[Arrival] = [
             {"key": each.key, "kind": each.kind, "html": desks.entry(each).text} for each in found
         ]
-        return JSONResponse({"arrivals": arrivals, "votes": votes, "since": repr(following)})
+        return {"arrivals": arrivals, "votes": votes, "since": repr(following)}
 
     @router.get("/desk/live.py")
     def script() -> Response:

@@ -11,7 +11,8 @@ import sys
 import threading
 from pathlib import Path
 
-from shortlist.server.resumes.text import MAX_CHARACTERS, TOO_LONG, UnreadableResume
+from shortlist.contract.limits import MAX_RESUME_CHARACTERS
+from shortlist.server.resumes.text import TOO_LONG, UnreadableResume
 
 MAX_PAGES = 100
 MAX_SECONDS = 10
@@ -45,7 +46,7 @@ def read_pdf(data: bytes) -> str:
 
 def _run_pdfium(data: bytes) -> dict[str, str]:
     script = Path(__file__).with_name("pdfium.py")
-    command = [sys.executable, "-P", str(script), str(MAX_PAGES), str(2 * MAX_CHARACTERS)]
+    command = [sys.executable, "-P", str(script), str(MAX_PAGES), str(2 * MAX_RESUME_CHARACTERS)]
     if not _processes.acquire(timeout=MAX_SECONDS):
         return {"problem": "busy"}
     try:

@@ -2,12 +2,11 @@
 
 import re
 
+from shortlist.contract.limits import MAX_UPLOAD_BYTES
 from shortlist.server.postings.characters import encoding_of
 from shortlist.server.resumes.jsonresume import read_json_resume
 from shortlist.server.resumes.pdf import read_pdf
 from shortlist.server.resumes.text import UnreadableResume, tidy_resume
-
-MAX_BYTES = 5 * 1024 * 1024
 
 _ADVICE = "Save it as PDF, DOCX or text, or paste its text."
 _REFUSED = {
@@ -22,7 +21,7 @@ _REFUSED = {
 
 def read_resume(data: bytes, filename: str = "") -> str:
     """The text of a PDF, DOCX, text or JSON Resume file. Raises only `UnreadableResume`."""
-    if len(data) > MAX_BYTES:
+    if len(data) > MAX_UPLOAD_BYTES:
         raise UnreadableResume("This file is over 5 MB. Use a smaller one, or paste its text.")
     text = tidy_resume(_extract(data, filename.lower()))
     if not text:

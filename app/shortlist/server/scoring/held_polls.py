@@ -9,13 +9,13 @@ from shortlist.server.storage.database import Database
 
 
 class HeldPoll:
-    """One poll. `done` completes when none of its jobs is left, or the room is emptied."""
+    """One poll. `done` completes when none of its jobs is left, or it is released."""
 
     def __init__(self, ids: Collection[str]) -> None:
         self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._left = set(ids)
 
-    def cross_off(self, ids: Collection[str]) -> None:
+    def mark_settled(self, ids: Collection[str]) -> None:
         self._left.difference_update(ids)
         if not self._left:
             self.release()
@@ -28,47 +28,47 @@ class HeldPoll:
 class HeldPolls:
     def __init__(self, database: Database, capacity: int) -> None:
         self.capacity = capacity
-        self.held = 0
-        self._seats: dict[str, set[HeldPoll]] = {}
+        self.count = 0
+        self._by_resume: dict[str, set[HeldPoll]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._listener = Listener(database, self._hear)
+        self._listener = Listener(database, self._on_announcement)
 
     @contextmanager
-    def seat(self, resume_key: str, ids: Collection[str]) -> Iterator[HeldPoll | None]:
-        """A seat, if one is free. Take it before reading the scores, so as to miss no news."""
-        if self.held >= self.capacity:
+    def hold(self, resume_key: str, ids: Collection[str]) -> Iterator[HeldPoll | None]:
+        """None if too many are held. Enter this before reading the scores, to miss no news."""
+        if self.count >= self.capacity:
             yield None
             return
-        seat = HeldPoll(ids)
+        held = HeldPoll(ids)
         self._loop = asyncio.get_running_loop()
-        self._seats.setdefault(resume_key, set()).add(seat)
-        self.held += 1
+        self._by_resume.setdefault(resume_key, set()).add(held)
+        self.count += 1
         self._listener.wanted.set()
         try:
-            yield seat
+            yield held
         finally:
-            self.held -= 1
-            self._seats[resume_key].remove(seat)
-            if not self._seats[resume_key]:
-                del self._seats[resume_key]
-            if not self.held:
+            self.count -= 1
+            self._by_resume[resume_key].remove(held)
+            if not self._by_resume[resume_key]:
+                del self._by_resume[resume_key]
+            if not self.count:
                 self._listener.wanted.clear()
 
-    def empty(self) -> None:
+    def release_all(self) -> None:
         """Answer every held poll now, and hold no more."""
         self.capacity = 0
-        for seats in self._seats.values():
-            for seat in seats:
-                seat.release()
+        for polls in self._by_resume.values():
+            for held in polls:
+                held.release()
 
     def close(self) -> None:
         self._listener.close()
 
-    def _hear(self, message: str) -> None:
+    def _on_announcement(self, message: str) -> None:
         resume_key, *ids = message.split()
-        if self._loop and resume_key in self._seats:
-            self._loop.call_soon_threadsafe(self._tell, resume_key, ids)
+        if self._loop and resume_key in self._by_resume:
+            self._loop.call_soon_threadsafe(self._mark_settled, resume_key, ids)
 
-    def _tell(self, resume_key: str, ids: list[str]) -> None:
-        for seat in self._seats.get(resume_key, ()):
-            seat.cross_off(ids)
+    def _mark_settled(self, resume_key: str, ids: list[str]) -> None:
+        for held in self._by_resume.get(resume_key, ()):
+            held.mark_settled(ids)

@@ -3,13 +3,14 @@
 import hashlib
 from collections.abc import Callable
 from functools import lru_cache
+from typing import cast
 
 from sqlalchemy import delete, select
 
+from shortlist.contract.scores import Breakdown, Score
 from shortlist.server.catalogue import jobs
 from shortlist.server.matching.matcher import VERSION, EmbeddedResume, Matcher
 from shortlist.server.matching.model import Model, load_model
-from shortlist.server.scoring.ledger import Score
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import facts, job_embeddings, scores
 from shortlist.server.visitors import profiles
@@ -34,7 +35,11 @@ class Scorer:
 
     def score(self, resume_key: str, job: str) -> Score:
         match = self.prepare().match(self._resume(resume_key), self._job(job))
-        return {"state": "ready", "score": match.score, "breakdown": match.breakdown}
+        return {
+            "state": "ready",
+            "score": match.score,
+            "breakdown": cast(Breakdown, match.breakdown),
+        }
 
     def _clear_outdated(self) -> None:
         """Scores that failed for want of a model, or came from another method, start again."""

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 log = logging.getLogger(__name__)
 
@@ -14,8 +14,9 @@ log = logging.getLogger(__name__)
 class Supervisor:
     """Runs `command` inside a `with` block, and starts it again if it dies."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> None:
         self._command = command
+        self._env = env
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="supervisor")
 
@@ -30,7 +31,7 @@ class Supervisor:
         while not self._stopping.is_set():
             # In a session of its own, so that Ctrl-C reaches only the server.
             with subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, start_new_session=True
+                self._command, stdin=subprocess.PIPE, env=self._env, start_new_session=True
             ) as worker:
                 while worker.poll() is None and not self._stopping.wait(0.5):
                     pass

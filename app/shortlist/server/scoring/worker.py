@@ -7,17 +7,17 @@ from contextlib import closing
 
 from huey.consumer import Consumer
 
+from shortlist.contract.scores import Score
 from shortlist.server.matching.model import ModelUnavailable
-from shortlist.server.scoring import ledger
-from shortlist.server.scoring.ledger import Lease, Score
-from shortlist.server.scoring.queue import ScoreQueue
+from shortlist.server.scoring import store
 from shortlist.server.scoring.scorer import Gone, Scorer
+from shortlist.server.scoring.store import FAILED, Lease
 from shortlist.server.storage.database import Database
+from shortlist.server.storage.task_queue import TaskQueue
 
-PATROL_EVERY = 2
+CHECK_EVERY = 2
 # Huey's idle consumer would back off to 10 s, and the first score of a search would wait for it.
 IDLE_DELAY = 0.03
-FAILED: Score = {"state": "failed"}
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class Worker:
     def run(self) -> None:
         """Take tasks until SIGTERM, and then finish the scores in hand."""
         self._model_is_ready()
-        with closing(ScoreQueue(self._database, self.drain)) as queue:
+        with closing(TaskQueue(self._database, "scores", self.drain)) as queue:
             consumer = Consumer(
                 queue.huey,
                 periodic=False,
@@ -42,13 +42,13 @@ class Worker:
                 graceful_signal="TERM",
             )
             self._stopping = consumer.stop_flag
-            threading.Thread(target=self._keep_patrolling, args=[queue], daemon=True).start()
+            threading.Thread(target=self._keep_checking, args=[queue], daemon=True).start()
             consumer.run()
 
     def drain(self) -> None:
         """Compute scores until none is waiting. A model that will not load is tried only once."""
         ready = True
-        while not self._stopping.is_set() and (held := ledger.lease(self._database, self._name)):
+        while not self._stopping.is_set() and (held := store.lease(self._database, self._name)):
             self._held = held
             try:
                 ready = ready and self._model_is_ready()
@@ -56,23 +56,23 @@ class Worker:
                     job: self._score(held, job) if ready else FAILED for job in held.attempts
                 }
                 with self._database.write() as connection:
-                    ledger.settle(connection, held, outcomes)
+                    store.settle(connection, held, outcomes)
             finally:
                 self._held = None
 
-    def patrol(self, queue: ScoreQueue) -> None:
+    def check_leases(self, queue: TaskQueue) -> None:
         """Keep this worker's lease alive, and queue again whatever another has let go."""
         if held := self._held:
-            ledger.renew(self._database, held)
+            store.renew(self._database, held)
             return
         with self._database.read() as connection:
-            if ledger.has_work(connection):
+            if store.has_work(connection):
                 queue.call_worker()
 
-    def _keep_patrolling(self, queue: ScoreQueue) -> None:
-        while not self._stopping.wait(PATROL_EVERY):
+    def _keep_checking(self, queue: TaskQueue) -> None:
+        while not self._stopping.wait(CHECK_EVERY):
             try:
-                self.patrol(queue)
+                self.check_leases(queue)
             except Exception as error:
                 log.warning("The worker cannot reach the database just now: %s", error)
 
@@ -85,10 +85,8 @@ class Worker:
         return True
 
     def _score(self, held: Lease, job: str) -> Score:
-        if held.attempts[job] > ledger.MOST_ATTEMPTS:
-            log.error(
-                "Giving up on job %s: %d workers never finished it.", job, ledger.MOST_ATTEMPTS
-            )
+        if held.attempts[job] > store.MAX_ATTEMPTS:
+            log.error("Giving up on job %s: %d workers never finished it.", job, store.MAX_ATTEMPTS)
             return FAILED
         try:
             return self._scorer.score(held.resume_key, job)

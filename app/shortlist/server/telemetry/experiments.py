@@ -12,7 +12,7 @@ import secrets
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import (
     Connection,
@@ -27,6 +27,8 @@ from sqlalchemy import (
     update,
 )
 
+from shortlist.contract.delivery import Delivery
+from shortlist.contract.visitors import Participation
 from shortlist.server import delivery
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import experiments, participants, visitors
@@ -36,11 +38,9 @@ from shortlist.server.telemetry.comparison import Comparison
 from shortlist.server.visitors.tokens import first_seen
 
 VISIT_ENDS_AFTER = 30 * 60
-MOST_PARTICIPANTS = 200_000
-MOST_KEPT = 10
+MAX_PARTICIPANTS = 200_000
+MAX_KEPT = 10
 CLOCK_SKEW = 60
-
-Delivery = dict[str, Any]
 
 
 @dataclass(slots=True)
@@ -112,7 +112,7 @@ def start(database: Database, audience: Audience, percent: int, trial: Delivery)
         if not connection.scalar(new.on_conflict_do_nothing().returning(experiments.c.id)):
             raise AlreadyRunning
         theirs = select(experiments.c.id).filter_by(audience=audience)
-        old = theirs.order_by(experiments.c.started.desc()).offset(MOST_KEPT)
+        old = theirs.order_by(experiments.c.started.desc()).offset(MAX_KEPT)
         connection.execute(delete(experiments).where(experiments.c.id.in_(old)))
 
 
@@ -143,7 +143,7 @@ def add(connection: Connection, activities: Mapping[str, Activity], now: float) 
         ]
         if rows:
             connection.execute(_ADD, rows)
-            if not experiment.is_full and _size(connection, experiment.id) >= MOST_PARTICIPANTS:
+            if not experiment.is_full and _size(connection, experiment.id) >= MAX_PARTICIPANTS:
                 this = update(experiments).filter_by(id=experiment.id)
                 connection.execute(this.values(is_full=True))
 
@@ -165,10 +165,10 @@ def latest(connection: Connection, audience: Audience) -> list[Experiment]:
     ]
 
 
-def kept_of(connection: Connection, visitor_id: str) -> list[dict[str, Any]]:
+def export(connection: Connection, visitor_id: str) -> list[Participation]:
     """A visitor's own rows, for their export."""
     rows = connection.execute(select(participants).filter_by(visitor=visitor_id))
-    return [dict(row) for row in rows.mappings()]
+    return [cast(Participation, dict(row)) for row in rows.mappings()]
 
 
 def _is_on_trial(experiment: Row[Any], visitor_id: str) -> bool:

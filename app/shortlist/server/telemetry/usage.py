@@ -4,16 +4,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from starlette.types import ASGIApp, Receive, Scope, Send
+
+from shortlist.contract.reports import Report, Result
 
 BATCH = "POST /api/batch"
 OTHER = "Other"
 # A report's time is the browser's, so a wrong clock can make any delay. This limits the harm.
 LONGEST_DELAY = 3600
 
-clock: Callable[[], float] = time.perf_counter
+Clock = Callable[[], float]
 
 
 @dataclass(slots=True)
@@ -30,14 +31,14 @@ class Usage:
     """The kind of each report stored, and its age."""
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def held(self, clock: Clock) -> Iterator[None]:
         started = clock()
         try:
             yield
         finally:
             self.seconds -= clock() - started
 
-    def note_reports(self, sent: Sequence[Any], results: Sequence[dict[str, Any]]) -> None:
+    def count_reports(self, sent: Sequence[Report], results: Sequence[Result]) -> None:
         now = time.time()
         for report, result in zip(sent, results, strict=True):
             self.statuses.append(result["status"])
@@ -49,18 +50,19 @@ class Usage:
 class RequestTimer:
     """Hands each request's usage to `record`, with its visitor's id."""
 
-    def __init__(self, app: ASGIApp, record: Callable[[str, Usage], None]) -> None:
+    def __init__(self, app: ASGIApp, record: Callable[[str, Usage], None], clock: Clock) -> None:
         self._app = app
+        self._clock = clock
         self._record = record
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        started = clock()
+        started = self._clock()
         try:
             await self._app(scope, receive, send)
         finally:
             if visit := scope.get("visit"):
                 visit.usage.endpoint = BATCH if "fewer.batch" in scope else _endpoint(scope)
-                visit.usage.seconds += clock() - started
+                visit.usage.seconds += self._clock() - started
                 visit.usage.has_cookie = visit.has_cookie
                 self._record(visit.visitor.id, visit.usage)
 
@@ -68,19 +70,20 @@ class RequestTimer:
 class PartTimer:
     """Times each call of a batch, and each read of a first screen."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, clock: Clock) -> None:
         self._app = app
+        self._clock = clock
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if "fewer.part" not in scope:
             await self._app(scope, receive, send)
             return
         scope.pop("route", None)  # The page's, which a read inherits.
-        started = clock()
+        started = self._clock()
         try:
             await self._app(scope, receive, send)
         finally:
-            scope["visit"].usage.parts.append((_endpoint(scope), clock() - started))
+            scope["visit"].usage.parts.append((_endpoint(scope), self._clock() - started))
 
 
 def _endpoint(scope: Scope) -> str:

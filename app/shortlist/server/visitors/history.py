@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any
+from typing import cast
 
 from sqlalchemy import Connection, RowMapping, bindparam, func, select
 
+from shortlist.contract.reports import Choices, Vote
+from shortlist.contract.visitors import ExportedReport
 from shortlist.server.storage.tables import choices, jobs, reports
-
-Choices = dict[str, dict[str, Any]]
 
 _THEIR_CHOICES = choices.c.visitor == bindparam("visitor")
 _THEIR_VOTES = _THEIR_CHOICES & (choices.c.kind == "vote")
@@ -44,7 +44,7 @@ def choices_on(connection: Connection, visitor: str, ids: Collection[str]) -> di
     return found
 
 
-def votes(connection: Connection, visitor: str) -> dict[str, str]:
+def votes(connection: Connection, visitor: str) -> dict[str, Vote]:
     return {row.job: row.value for row in connection.execute(_VOTES, {"visitor": visitor})}
 
 
@@ -67,5 +67,6 @@ def latest(connection: Connection, visitor: str) -> int:
     return connection.scalar(_LATEST, {"visitor": visitor}) or 0
 
 
-def everything(connection: Connection, visitor: str) -> list[dict[str, Any]]:
-    return [dict(row) for row in connection.execute(_EVERYTHING, {"visitor": visitor}).mappings()]
+def export(connection: Connection, visitor: str) -> list[ExportedReport]:
+    rows = connection.execute(_EVERYTHING, {"visitor": visitor}).mappings()
+    return [cast(ExportedReport, dict(row)) for row in rows]

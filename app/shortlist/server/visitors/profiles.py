@@ -9,7 +9,7 @@ from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.announcements import retract
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import choices, participants, reports, scores, visitors
-from shortlist.server.visitors.tokens import Holder, is_later
+from shortlist.server.visitors.tokens import Identity, is_later
 
 _LOOKUP = select(*visitors.c["resume_key", "key_version", "retired"]).where(
     visitors.c.id == bindparam("id")
@@ -65,7 +65,7 @@ def lock(connection: Connection, visitor_id: str) -> Visitor | None:
     return find(connection, visitor_id)
 
 
-def recover(database: Database, key: Holder) -> Visitor:
+def recover(database: Database, key: Identity) -> Visitor:
     """The visitor whose key this is. The first use of a new key ends their earlier ones."""
     with database.read() as connection:
         visitor = find(connection, key.id)

@@ -4,101 +4,58 @@ import re
 import time
 from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Any, Literal
-from uuid import UUID
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StrictBool, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from sqlalchemy import Connection, Executable, bindparam, select, tuple_
 from sqlalchemy.dialects import postgresql, sqlite
 
-from shortlist.server.catalogue.jobs import SAFE_ID
+from shortlist.contract.reports import Outcome, Report, Result
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import choices, jobs, reports
 from shortlist.server.visitors import profiles
 
-Result = dict[str, Any]
-
-
-class About(BaseModel):
-    job: Annotated[str, Field(pattern=f"^{SAFE_ID.pattern}$")]
-
-
-class VoteData(About):
-    choice: Literal["yes", "no", "maybe"] | None
-
-
-class AppliedData(About):
-    applied: StrictBool
-
-
-class Stamped(BaseModel):
-    id: UUID
-    owner: str
-    at: Annotated[int, Field(ge=0, lt=2**53, strict=True)]
-
-
-class Vote(Stamped):
-    kind: Literal["vote"]
-    data: VoteData
-
-    @property
-    def value(self) -> str | None:
-        return self.data.choice
-
-
-class Applied(Stamped):
-    kind: Literal["applied"]
-    data: AppliedData
-
-    @property
-    def value(self) -> str | None:
-        return "yes" if self.data.applied else None
-
-
-class View(Stamped):
-    kind: Literal["view"]
-    data: About
-
-    @property
-    def value(self) -> None:
-        return None
-
-
-Report = Annotated[Vote | Applied | View, Field(discriminator="kind")]
-
-_REPORT: TypeAdapter[Report] = TypeAdapter(Report)
+_REPORT: TypeAdapter[Report] = TypeAdapter(Annotated[Report, Field(discriminator="kind")])
 _EXISTING_JOBS = select(jobs.c.id).where(jobs.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def apply(database: Database, visitor_id: str, sent: Sequence[Any]) -> list[Result]:
     """One result for each report sent, in order. Whatever is `stored` is on disk."""
     parsed = [_parse(each) for each in sent]
-    sound = [each for each in parsed if not isinstance(each, str)]
+    valid = [each for each in parsed if not isinstance(each, str)]
     with database.write() as connection:
-        standing = {
-            owner: _standing(connection, owner, visitor_id) for owner in {r.owner for r in sound}
-        }
-        existing = set(connection.scalars(_EXISTING_JOBS, {"ids": [r.data.job for r in sound]}))
+        owners = {report["owner"] for report in valid}
+        refusals = {owner: _check_owner(connection, owner, visitor_id) for owner in owners}
+        named = [report["data"]["job"] for report in valid]
+        existing = set(connection.scalars(_EXISTING_JOBS, {"ids": named}))
 
-        def objection(report: Report | str) -> Result | None:
-            if isinstance(report, str):
-                return _rejected(report)
-            if report.data.job not in existing:
-                return _rejected(f"There is no job {report.data.job}.")
-            return standing[report.owner]
+        def refusal(report: Report) -> Outcome | None:
+            if (job := report["data"]["job"]) not in existing:
+                return _rejected(f"There is no job {job}.")
+            return refusals[report["owner"]]
 
-        accepted = [report for report in sound if not objection(report)]
+        accepted = [report for report in valid if not refusal(report)]
         new = _store(connection, accepted) if accepted else set()
 
-    results = []
-    for each, report in zip(sent, parsed, strict=True):
-        result = objection(report)
-        if result is None and not isinstance(report, str):
-            result = {"status": "stored" if str(report.id) in new else "duplicate"}
-            new.discard(str(report.id))
-        sent_id = each.get("id") if isinstance(each, dict) else None
-        results.append({"id": sent_id if isinstance(sent_id, str) else None, **(result or {})})
-    return results
+    def outcome(report: Report | str) -> Outcome:
+        if isinstance(report, str):
+            return _rejected(report)
+        if refused := refusal(report):
+            return refused
+        if report["id"] not in new:
+            return {"status": "duplicate"}
+        new.remove(report["id"])
+        return {"status": "stored"}
+
+    return [
+        {"id": _id_as_sent(each), **outcome(report)}
+        for each, report in zip(sent, parsed, strict=True)
+    ]
+
+
+def _id_as_sent(sent: Any) -> str | None:
+    id = sent.get("id") if isinstance(sent, dict) else None
+    return id if isinstance(id, str) else None
 
 
 def _parse(sent: Any) -> Report | str:
@@ -111,7 +68,7 @@ def _parse(sent: Any) -> Report | str:
         return f"{field}: {first['msg']}"
 
 
-def _standing(connection: Connection, owner: str, visitor_id: str) -> Result | None:
+def _check_owner(connection: Connection, owner: str, visitor_id: str) -> Outcome | None:
     """Why this owner's reports cannot be taken from this visitor, if they cannot."""
     if not re.fullmatch("[0-9a-f]{32}", owner):
         return _rejected("The owner is not a visitor's id.")
@@ -124,21 +81,30 @@ def _standing(connection: Connection, owner: str, visitor_id: str) -> Result | N
     return None
 
 
-def _rejected(reason: str) -> Result:
+def _rejected(reason: str) -> Outcome:
     return {"status": "rejected", "reason": reason}
+
+
+def _value(report: Report) -> str | None:
+    """What the report sets its job's choice of that kind to."""
+    if report["kind"] == "vote":
+        return report["data"]["choice"]
+    if report["kind"] == "applied":
+        return "yes" if report["data"]["applied"] else None
+    return None
 
 
 def _store(connection: Connection, accepted: list[Report]) -> set[str]:
     """Keep the reports that are new, and return their ids."""
     received = time.time()
     rows = {
-        str(report.id): {
-            "owner": report.owner,
-            "id": str(report.id),
-            "kind": report.kind,
-            "job": report.data.job,
-            "value": report.value,
-            "at": report.at,
+        report["id"]: {
+            "owner": report["owner"],
+            "id": report["id"],
+            "kind": report["kind"],
+            "job": report["data"]["job"],
+            "value": _value(report),
+            "at": report["at"],
             "received": received,
         }
         for report in reversed(accepted)  # So that the first with an id is the one kept.

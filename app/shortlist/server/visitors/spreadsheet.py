@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from shortlist.contract.jobs import Card
+
 HEADER = [
     *("Choice", "Applied", "Score", "Title", "Employer", "Location"),
     *("Pay from", "Pay to", "Pay per", "Currency", "Posted", "Closes", "Link", "Job id"),
@@ -15,7 +17,7 @@ HEADER = [
 FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
-def shortlist_csv(cards: Iterable[Mapping[str, Any]], references: Mapping[str, str]) -> bytes:
+def shortlist_csv(cards: Iterable[Card], references: Mapping[str, str]) -> bytes:
     """Yes before Maybe, and the best score first."""
     rows = [_row(card, references[card["id"]]) for card in cards]
     rows.sort(key=lambda row: (row[0] != "Yes", -(row[2] or 0), row[3]))
@@ -24,15 +26,15 @@ def shortlist_csv(cards: Iterable[Mapping[str, Any]], references: Mapping[str, s
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read it as UTF-8.
 
 
-def _row(card: Mapping[str, Any], reference: str) -> list[Any]:
-    choices, pay = card["choices"], card["pay"] or {}
+def _row(card: Card, reference: str) -> list[Any]:
+    applied, score, pay = card["choices"].get("applied"), card["score"], card["pay"]
     return [
-        (choices["vote"]["value"] or "").capitalize(),
-        "Yes" if choices.get("applied", {}).get("value") else "",
-        (card["score"] or {}).get("score"),
-        *(card[name] for name in ("title", "employer", "location")),
-        *(pay.get(name) for name in ("min", "max", "period", "currency")),
-        *(card[name] for name in ("posted", "closes", "url")),
+        (card["choices"]["vote"]["value"] or "").capitalize(),
+        "Yes" if applied and applied["value"] else "",
+        score["score"] if score and score["state"] == "ready" else None,
+        *(card["title"], card["employer"], card["location"]),
+        *((pay["min"], pay["max"], pay["period"], pay["currency"]) if pay else [None] * 4),
+        *(card["posted"], card["closes"], card["url"]),
         reference or card["id"],
     ]
 

@@ -5,6 +5,9 @@ Each is the visitor's id and a signature, so a first visit writes nothing to the
 Once a visitor has replaced their key, both also carry a version, and only the visitor's current
 version is accepted. A later version becomes the current one when its key is first used. So a
 browser can keep the new key before the old one stops working, and a lost reply locks nobody out.
+
+The signature is a plain HMAC. `itsdangerous` writes another format, so it could not check the
+cookies and keys that have been issued.
 """
 
 import hmac
@@ -44,7 +47,7 @@ def _number(version: str) -> int:
     return int(version.partition("-")[0] or 0)
 
 
-class Holder(NamedTuple):
+class Identity(NamedTuple):
     id: str
     version: str
 
@@ -58,12 +61,12 @@ class TokenSigner:
     def issue(self, purpose: Purpose, visitor_id: str, version: str = "") -> str:
         return self._signed(purpose, f"{visitor_id}.{version}" if version else visitor_id)
 
-    def holder(self, purpose: Purpose, text: str) -> Holder | None:
+    def verify(self, purpose: Purpose, text: str) -> Identity | None:
         """To whom `text` was issued, if it is genuine."""
         claim = text.rpartition(".")[0]
         genuine = text.isascii() and hmac.compare_digest(text, self._signed(purpose, claim))
         visitor_id, _, version = claim.partition(".")
-        return Holder(visitor_id, version) if genuine else None
+        return Identity(visitor_id, version) if genuine else None
 
     def _signed(self, purpose: Purpose, claim: str) -> str:
         signature = hmac.digest(self._secret, f"{purpose}:{claim}".encode(), "sha256")

@@ -16,7 +16,7 @@ page polls with its new cookie, and so claims its rows wherever they are. A craw
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import (
     ColumnElement,
@@ -30,6 +30,8 @@ from sqlalchemy import (
     update,
 )
 
+from shortlist.contract.scores import Score
+from shortlist.contract.visitors import ExportedScore
 from shortlist.server.storage.announcements import announce
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import scores
@@ -39,18 +41,19 @@ from shortlist.server.visitors.profiles import Visitor
 
 BACKLOG = 20_000
 VISITOR_BACKLOG = 200
-MOST_DEFERRED = 200
+MAX_DEFERRED = 200
 # Deferred rows' turns lie above this, where no other turn ever reaches.
 DEFERRED = 1e12
 LEASE_SECONDS = 10
 JOBS_PER_LEASE = 4
 # A score that has outlived this many workers may be what kills them.
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 
-Score = dict[str, Any]
+PENDING: Score = {"state": "pending"}
+FAILED: Score = {"state": "failed"}
 
-_PENDING = scores.c.state == "pending"
-_FREE = _PENDING & (scores.c.lease < bindparam("now"))
+_IS_PENDING = scores.c.state == "pending"
+_FREE = _IS_PENDING & (scores.c.lease < bindparam("now"))
 _ASKED_FOR = (scores.c.resume_key == bindparam("key")) & scores.c.job.in_(
     bindparam("ids", expanding=True)
 )
@@ -66,7 +69,7 @@ _QUEUE = select(
     func.min(scores.c.turn).filter(~_IS_DEFERRED),
     func.count().filter(_THEIRS),
     func.max(scores.c.turn).filter(_THEIRS),
-).where(_PENDING)
+).where(_IS_PENDING)
 
 
 @dataclass(frozen=True)
@@ -85,12 +88,12 @@ def look_up(
         _DETAILED if detail else _BRIEF, {"key": resume_key, "ids": list(ids)}
     )
     return {
-        row["job"]: {name: v for name, v in row.items() if name != "job" and v is not None}
+        row["job"]: cast(Score, {k: v for k, v in row.items() if k != "job" and v is not None})
         for row in rows.mappings()
     }
 
 
-def all_for(connection: Connection, resume_key: str) -> dict[str, Score]:
+def export(connection: Connection, resume_key: str) -> dict[str, ExportedScore]:
     ready = select(scores).filter_by(resume_key=resume_key, state="ready")
     return {r.job: {"score": r.score, "breakdown": r.breakdown} for r in connection.execute(ready)}
 
@@ -143,7 +146,7 @@ def _defer_unclaimed(connection: Connection, but: Collection[str]) -> None:
 
     earlier = _shared(_UNCLAIMED, ~_IS_DEFERRED, scores.c.job.not_in(but))
     connection.execute(update(scores).where(among(earlier)).values(turn=2 * DEFERRED - time.time()))
-    surplus = _shared(_UNCLAIMED, _IS_DEFERRED).order_by(scores.c.turn).offset(MOST_DEFERRED)
+    surplus = _shared(_UNCLAIMED, _IS_DEFERRED).order_by(scores.c.turn).offset(MAX_DEFERRED)
     connection.execute(delete(scores).where(among(surplus)))
 
 

@@ -16,13 +16,13 @@ from shortlist.server.telemetry.usage import BATCH, Usage
 
 SAVE_EVERY = 3
 # Between two saves. Only a database that stays out of reach lets this many gather.
-MOST_VISITORS = 50_000
+MAX_VISITORS = 50_000
 REPORTS = "POST /api/reports"
 
 log = logging.getLogger(__name__)
 
 
-class Meter:
+class UsageRecorder:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._totals: dict[Key, Total] = defaultdict(Total)
@@ -30,13 +30,13 @@ class Meter:
         self._counting = threading.Lock()
         self._saving = threading.Lock()
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._keep_saving, name="meter", daemon=True)
+        self._thread = threading.Thread(target=self._keep_saving, name="recorder", daemon=True)
         self._thread.start()
 
     def record(self, visitor_id: str, usage: Usage) -> None:
         with self._counting:
             self._count(audience_of(visitor_id), usage)
-            has_room = visitor_id in self._activities or len(self._activities) < MOST_VISITORS
+            has_room = visitor_id in self._activities or len(self._activities) < MAX_VISITORS
             if usage.has_cookie and has_room:
                 _credit(self._activities[visitor_id], usage)
 
@@ -89,7 +89,7 @@ class Meter:
             for key, total in totals.items():
                 self._totals[key].add(total.seconds, total.events)
             for visitor_id, activity in self._activities.items():
-                if visitor_id in activities or len(activities) < MOST_VISITORS:
+                if visitor_id in activities or len(activities) < MAX_VISITORS:
                     activities[visitor_id].absorb(activity)
             self._activities = activities
 

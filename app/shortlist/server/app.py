@@ -3,15 +3,15 @@
 A request goes inwards through these layers. Each part of a batch, and each read of a first
 screen, starts again at the last three.
 
-    ErrorPages     a problem as a page, for a browser that navigated to it
-    Guard          host, origin, size and nesting; security headers
-    /static        the built runtime, which needs no visitor
-    /ops, /metrics the operator's pages, which no visitor's call can reach
+    ErrorPages         a problem as a page, for a browser that navigated to it
+    Guard              host, origin, size and nesting; security headers
+    /static            the built runtime, which needs no visitor
+    /ops, /metrics     the operator's pages, which no visitor's call can reach
     RequestTimer
-    VisitorMiddleware           who is asking, and whether they are asking too much
+    VisitorMiddleware  who is asking, and whether they are asking too much
     BatchEndpoint
     PartTimer
-    CallRateLimit           one call's worth of the rate limit
+    CallRateLimit      one call's worth of the rate limit
     routes
 """
 
@@ -22,10 +22,22 @@ from starlette.routing import Mount, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fewer.asgi import BatchEndpoint
-from shortlist.server.api import batch, jobs, pages, problems, profile, reports, scores, search
+from shortlist.contract.limits import MAX_BATCH_PARTS, MAX_BODY_BYTES
+from shortlist.server.api import (
+    batch,
+    carousel,
+    health,
+    jobs,
+    pages,
+    problems,
+    profile,
+    reports,
+    scores,
+    search,
+    shortlist,
+)
 from shortlist.server.api.error_pages import ErrorPages
 from shortlist.server.api.guard import Guard
-from shortlist.server.api.limits import BATCH_PARTS, BODY_BYTES
 from shortlist.server.api.throttle import CallRateLimit, Throttle
 from shortlist.server.api.visit import VisitorMiddleware
 from shortlist.server.assets import Assets
@@ -45,16 +57,16 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
         exception_handlers=problems.HANDLERS,
     )
     throttle = Throttle(site.settings.rate)
-    calls = PartTimer(CallRateLimit(routes, throttle))
-    for module in (jobs, search, scores, reports, profile):
+    calls = PartTimer(CallRateLimit(routes, throttle), site.clock)
+    for module in (jobs, search, carousel, shortlist, scores, reports, profile, batch):
         routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
+    routes.include_router(health.router, responses=problems.RESPONSES)
     routes.include_router(pages.router(calls, assets))
-    batch.describe(routes.openapi())
 
-    door = VisitorMiddleware(
-        BatchEndpoint(calls, limit=BATCH_PARTS, max_bytes=BODY_BYTES), site, throttle
+    batches = BatchEndpoint(calls, limit=MAX_BATCH_PARTS, max_bytes=MAX_BODY_BYTES)
+    visits = RequestTimer(
+        VisitorMiddleware(batches, site, throttle), site.recorder.record, site.clock
     )
-    visits = RequestTimer(door, site.meter.record)
     operators = ops.create_app(site, assets)
     static = problems.answering(Router([Mount("/static", assets.app)]))
 

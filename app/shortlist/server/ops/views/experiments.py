@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from shortlist.contract.delivery import Delivery
 from shortlist.screens import words
 from shortlist.screens.html import Html, h
 from shortlist.server import delivery
@@ -15,7 +16,7 @@ from shortlist.server.telemetry.comparison import (
     FEWEST_VISITORS,
     Finding,
 )
-from shortlist.server.telemetry.experiments import Delivery, Experiment
+from shortlist.server.telemetry.experiments import Experiment
 
 PATH = "/ops/experiments"
 
