@@ -17,7 +17,7 @@ from bench.browsers import INTERPRETERS, chromium, open_app, watched_page
 from bench.charts import bars
 from bench.page import Section, Target, table
 from bench.sites import data_folder, job_ids
-from shortlist.server.api.app import create_app
+from shortlist.server.app import create_app
 from shortlist.server.assets import Assets
 from shortlist.server.settings import Settings
 from shortlist.server.site import Site

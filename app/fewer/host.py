@@ -152,6 +152,11 @@ class Host:
             self.show_error(error)
         self._tasks = [task for task in self._tasks if not task.done()]
 
+    def intercept(self, interceptor: Callable[[Request, OnReply, Transport], Cancel]) -> None:
+        """Pass each request through `interceptor(request, on_reply, send)`, before earlier ones."""
+        send = self.transport
+        self.transport = lambda request, on_reply: interceptor(request, on_reply, send)
+
     def send(self, request: Request, on_reply: OnReply) -> Cancel:
         """Send a request. Unless cancelled, `on_reply` is called once, and never at once."""
         endings: list[Cancel] = []

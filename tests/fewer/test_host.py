@@ -62,3 +62,16 @@ def test_a_request_is_recorded_as_it_was_sent():
 )
 def test_retry_after_is_read_in_each_of_its_forms(value, seconds):
     assert Response(503, None, {"Retry-After": value}).retry_after(1_800_000_000_000) == seconds
+
+
+def test_the_last_interceptor_added_sees_a_request_first():
+    def appending(text):
+        return lambda request, on_reply, send: send(Request("GET", request.url + text), on_reply)
+
+    browser, replies = FakeBrowser(lambda request: Response(200, request.url)), []
+    tab = browser.open()
+    tab.intercept(appending("a"))
+    tab.intercept(appending("b"))
+    tab.send(Request("GET", "/"), replies.append)
+    browser.clock.advance()
+    assert [reply.body for reply in replies] == ["/ba"]

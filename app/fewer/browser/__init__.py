@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import js
 from pyscript.ffi import create_proxy, is_none
 
-from fewer.browser.network import fetch
+from fewer.browser.network import Network
 from fewer.browser.stores import IndexedDB, LocalStorage
 from fewer.browser.timers import Timers
 from fewer.host import Host
@@ -23,10 +23,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from fewer.host import Cancel, OnReply
-    from fewer.messages import Request
+    from fewer.host import Cancel
 
-_random_uuid = js.Function.new("return crypto.randomUUID ? crypto.randomUUID() : ''")
+# Many at a time, because a call to JavaScript costs more than its work. Version 4 UUIDs are
+# made by hand because `crypto.randomUUID` needs HTTPS.
+_random_uuids = js.Function.new(
+    """const bytes = crypto.getRandomValues(new Uint8Array(16 * 32));
+    const digits = Array.from(bytes, (byte) => (byte + 256).toString(16).slice(1)).join("");
+    return digits.replace(/(.{8})(.{4}).(.{3}).(.{3})(.{12})/g, "$1-$2-4$3-8$4-$5 ");"""
+)
 _in_a_page = js.Function.new("return typeof Window !== 'undefined' && self instanceof Window")
 _join_url = js.Function.new(
     "base", "url", "try { return new URL(url, base || document.baseURI).href } catch { return url }"
@@ -70,10 +75,11 @@ class Browser(Host):
                 "Take `worker` off the script tag, or use fewer.blocking.Client."
             )
         self.database = IndexedDB()
-        super().__init__(Timers(self.call), self._fetch, LocalStorage(), self.database)
+        super().__init__(Timers(self.call), Network(self).send, LocalStorage(), self.database)
         self.base_url = base_url.rstrip("/")
         self.headers = dict(headers or {})
         self.credentials = credentials
+        self._ids: list[str] = []
         # `online` starts true whatever `navigator.onLine` says: this page has just arrived.
         self.visible = not js.document.hidden
         self.listen(js.document, "visibilitychange", self._visibility_changed)
@@ -92,12 +98,9 @@ class Browser(Host):
         target.addEventListener(event, create_proxy(hear))
 
     def new_id(self) -> str:
-        if made := _random_uuid():
-            return str(made)
-        digits = "".join(f"{byte:02x}" for byte in self._random_bytes(16))
-        return "-".join(
-            [digits[:8], digits[8:12], "4" + digits[13:16], "8" + digits[17:20], digits[20:]]
-        )
+        if not self._ids:
+            self._ids = _random_uuids().split()
+        return self._ids.pop()
 
     def random(self) -> float:
         return float(js.Math.random())
@@ -132,10 +135,6 @@ class Browser(Host):
     def request_sync(self, tag: str) -> None:
         _request_sync(tag)
 
-    def _random_bytes(self, count: int) -> list[int]:
-        values = js.crypto.getRandomValues(js.Uint8Array.new(count))
-        return [int(number) for number in values.join(",").split(",")]
-
     def _visibility_changed(self, event: Any) -> None:
         self.emit("hidden" if js.document.hidden else "visible")
 
@@ -145,6 +144,3 @@ class Browser(Host):
 
     def _storage_changed(self, event: Any) -> None:
         self.emit("storage", None if is_none(event.key) else event.key)
-
-    def _fetch(self, request: Request, on_reply: OnReply) -> Cancel:
-        return fetch(self, request, on_reply)

@@ -13,22 +13,29 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-# Every report is written, and each JS object that reaches Python costs about as much as the write
-# itself, so none does. It returns whether the database was open.
-_write = js.Function.new(
+# Every report is written, and each JS object that crosses to or from Python costs about as much
+# as the write itself, so none does. The function that this gives says if the database was open.
+_writer_for = js.Function.new(
     "database",
-    "durability",
-    "method",
-    "...values",
-    """let transaction;
-    try {
-      transaction = database.transaction("text", "readwrite", { durability });
-      transaction.objectStore("text")[method](...values);
-      transaction.commit(); // Now, not when this task ends.
-    } catch {}
-    return Boolean(transaction);""",
+    """return (key, value) => {
+      let transaction;
+      try {
+        const durability = value === undefined ? "default" : "strict";
+        transaction = database.transaction("text", "readwrite", { durability });
+        const store = transaction.objectStore("text");
+        value === undefined ? store.delete(key) : store.put(value, key);
+        transaction.commit(); // Now, not when this task ends.
+      } catch {}
+      return Boolean(transaction);
+    }""",
 )
-
+# Even looking at localStorage can throw. These give false for a throw, and true for no value.
+_get = js.Function.new(
+    "key", "try { return localStorage.getItem(key) ?? true } catch { return false }"
+)
+_set = js.Function.new(
+    "key", "value", "try { localStorage.setItem(key, value); return true } catch { return false }"
+)
 _first_event = js.Function.new(
     "target",
     "...types",
@@ -40,14 +47,17 @@ _close_on_upgrade = js.Function.new("database", "database.onversionchange = () =
 
 class LocalStorage:
     def __init__(self) -> None:
-        self._storage = read_property(js.window, "localStorage")  # Even looking at it can throw.
+        self._storage = read_property(js.window, "localStorage")
 
     def get(self, key: str) -> str | None:
-        value: str | None = attempt(self._storage, "getItem", key)
-        return value
+        value = _get(key)
+        if value is False:
+            raise OSError("The browser refused getItem.")
+        return None if value is True else str(value)
 
     def set(self, key: str, value: str) -> None:
-        attempt(self._storage, "setItem", key, value)
+        if not _set(key, value):
+            raise OSError("The browser refused setItem.")
 
     def remove(self, key: str) -> None:
         attempt(self._storage, "removeItem", key)
@@ -67,10 +77,11 @@ class IndexedDB:
         self._open()
 
     def set(self, key: str, value: str) -> None:
-        self._when_open(lambda: _write(self._database, "strict", "put", value, key))
+        if not self._write(key, value):
+            self._when_open(lambda: self._write(key, value))
 
     def remove(self, key: str) -> None:
-        self._when_open(lambda: _write(self._database, "default", "delete", key))
+        self._when_open(lambda: self._write(key))
 
     def load(self, prefix: str, on_loaded: Callable[[dict[str, str]], None]) -> None:
         def read(transaction: Any, store: Any) -> None:
@@ -140,6 +151,7 @@ class IndexedDB:
 
     def _open(self) -> None:
         self._database = None
+        self._write: Callable[..., bool] = lambda *arguments: False
         try:
             request = attempt(read_property(js.window, "indexedDB"), "open", "fewer")
         except OSError:
@@ -152,6 +164,7 @@ class IndexedDB:
                     _close_on_upgrade(request.result)
                 attempt(request.result, "transaction", "text", "readwrite")
                 self._database = request.result
+                self._write = _writer_for(self._database)
             except OSError:
                 pass
             waiting, self._waiting = self._waiting or [], None

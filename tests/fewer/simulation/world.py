@@ -253,7 +253,7 @@ class World:
             return history.latest(connection, self.visitor)
 
     def _sign_in(self, client):
-        client.known.session["latest"] = self._latest()
+        client.state.session["latest"] = self._latest()
         client.outbox.owner = self.visitor
 
     def _leave(self, request):
