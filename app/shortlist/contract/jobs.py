@@ -20,7 +20,7 @@ class Pay(TypedDict):
 
 
 class JobSummary(TypedDict):
-    """What is the same for every visitor."""
+    """What is the same for every visitor. `hours` are a week's, and `first_seen` is a time."""
 
     id: str
     title: str
@@ -31,9 +31,12 @@ class JobSummary(TypedDict):
     url: str
     sample: bool
     pay: Pay | None
+    hours: float | None
+    employment_type: str
     posted: str | None
     closes: str | None
     closed: bool
+    first_seen: float | None
 
 
 class Card(JobSummary):
@@ -47,7 +50,6 @@ class Card(JobSummary):
 class Job(JobSummary):
     reference: str
     category: str
-    employment_type: str
     description: str
     instructions: str
     online: bool

@@ -13,9 +13,30 @@ class Finding(TypedDict):
     line: str | None
 
 
+class Mark(Finding):
+    kind: Literal["required", "preferred", "duty"]
+
+
+class Blocker(TypedDict):
+    """A requirement that is plainly mandatory, and plainly not met."""
+
+    kind: Literal["degree", "years", "licence", "restricted"]
+    text: str
+
+
+class Part(TypedDict):
+    name: Literal["work", "requirements", "level", "blockers"]
+    points: int
+    text: str
+
+
 class Breakdown(TypedDict):
+    """The `parts` add up to the score. A `thin` posting says too little to judge."""
+
     title: Finding
-    requirements: list[Finding]
+    requirements: list[Mark]
+    parts: list[Part]
+    thin: bool
 
 
 class PendingScore(TypedDict):
@@ -23,10 +44,15 @@ class PendingScore(TypedDict):
 
 
 class ReadyScore(TypedDict):
-    """`score` is from 0 to 100. `breakdown` is sent only where it was asked for."""
+    """`score` is from 0 to 100. `breakdown` is sent only where it was asked for.
+
+    `reason` is one short line, which does not repeat the blockers.
+    """
 
     state: Literal["ready"]
     score: int
+    blockers: list[Blocker]
+    reason: str
     breakdown: NotRequired[Breakdown]
 
 

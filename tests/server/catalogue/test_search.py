@@ -228,6 +228,7 @@ def test_pay_is_compared_with_similar_jobs_in_the_same_currency(connection, load
     this, baker = (
         related.pay_comparison(connection, jobs.job(connection, id)) for id in ("this", "baker")
     )
+    assert this.pop("currency") == "USD"
     assert this == {"annual": 60, "count": 3, "low": 40, "median": 50, "high": 90}
     assert baker == {"annual": 1, "count": 0, "low": None, "median": None, "high": None}
 

@@ -58,7 +58,6 @@ def posting(connection: Connection, job: RowMapping, visit: Visit) -> Job:
         **cards.summary(job),
         "reference": job["reference"],
         "category": job["category"],
-        "employment_type": job["employment_type"],
         "description": texts["description"],
         "instructions": texts["instructions"],
         "online": job["employer_key"] in presence.online(connection),

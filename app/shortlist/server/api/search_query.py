@@ -1,34 +1,75 @@
 """The words and filters in a query string, which a search and the Carousel share."""
 
+import re
 from datetime import date, timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import Depends, Query
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from shortlist.contract.limits import MAX_QUERY_CHARACTERS
 from shortlist.server.catalogue import search
+from shortlist.server.catalogue.job_types import JobType
+from shortlist.server.postings.pay import read_amounts
 
-Words = Annotated[str, Query(max_length=MAX_QUERY_CHARACTERS)]
+Words = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS)]
 
 
-async def _query(
-    q: Words = "",
-    employer: Words = "",
-    location: Words = "",
-    pay: Annotated[float, Query(ge=0, le=1e12, description="The least pay, `per` period.")] = 0,
-    per: Literal["year", "hour"] = "year",
-    days: Annotated[int, Query(ge=0, le=36500, description="Posted within this many days.")] = 0,
-    open: bool = False,
-) -> search.Query:
-    return search.Query(
-        text=q,
-        employer=employer,
-        location=location,
-        min_pay=pay if per == "year" else None,
-        min_hourly_pay=pay if per == "hour" else None,
-        since=date.today() - timedelta(days) if days else None,
-        open_only=open,
+def _amount(typed: object) -> object:
+    """Pay as people write it. Three digits after a point are thousands, as after a comma."""
+    if not isinstance(typed, str):
+        return typed
+    amounts = read_amounts(typed.strip(), lambda number: "point" if "," in number else "comma")
+    if not amounts or typed.lstrip().startswith("-"):
+        raise PydanticCustomError("amount", "Give an amount, such as 80,000 or 25.50.")
+    return amounts[0]
+
+
+def _names(typed: object) -> object:
+    text = ",".join(map(str, typed)) if isinstance(typed, list) else str(typed)
+    names = (re.sub("[ _]", "-", name.strip().lower()) for name in text.split(","))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+class Filters(BaseModel):
+    q: Words = ""
+    employer: Words = ""
+    location: Words = ""
+    pay: Annotated[float, BeforeValidator(_amount)] = Field(
+        0, description="The least pay, `per` period. `80,000` and `$80k` are understood."
+    )
+    per: Literal["year", "hour"] = "year"
+    days: int = Field(0, ge=0, le=36500, description="Posted within this many days.")
+    open: bool = False
+    remote: bool = False
+    type: Annotated[list[JobType], BeforeValidator(_names)] = Field(
+        [], description="Any of these. Repeat the parameter, or put commas between."
+    )
+    no_blockers: bool = False
+    exact: bool = Field(False, description="Correct no spelling, and add no other names.")
+    after: float | None = Field(
+        None, allow_inf_nan=False, description="Only jobs that came after a reply's `latest`."
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        """A form sends the fields that were left empty too."""
+        return {name: value for name, value in sent.items() if str(value).strip()}
 
-SearchQuery = Annotated[search.Query, Depends(_query)]
+    def query(self, sort: search.Sort = "newest") -> search.Query:
+        """All but `no_blockers`, which depends on the résumé."""
+        return search.Query(
+            text=self.q,
+            employer=self.employer,
+            location=self.location,
+            min_pay=self.pay if self.per == "year" else None,
+            min_hourly_pay=self.pay if self.per == "hour" else None,
+            since=date.today() - timedelta(self.days) if self.days else None,
+            open_only=self.open,
+            remote=self.remote,
+            job_types=tuple(self.type),
+            first_seen_after=self.after,
+            exact=self.exact,
+            sort=sort,
+        )

@@ -14,7 +14,13 @@ from sqlalchemy import Connection, case, func, select
 
 from shortlist.server.catalogue import index
 from shortlist.server.catalogue.index import Numbers
-from shortlist.server.catalogue.jobs import LISTED, NEWEST_FIRST, once_an_edition
+from shortlist.server.catalogue.jobs import (
+    LISTED,
+    NEWEST_FIRST,
+    edition,
+    latest_arrival,
+    once_an_edition,
+)
 from shortlist.server.catalogue.terms import Phrase
 from shortlist.server.storage.tables import jobs
 
@@ -24,6 +30,7 @@ Places = NDArray[np.intp]
 _ROWS = (
     select(
         *jobs.c["number", "withdrawn", "closes", "group_key", "employer_key", "currency"],
+        jobs.c.sample,
         func.coalesce(jobs.c.annual_max, jobs.c.annual_min, 0),
         case(
             (jobs.c.pay_period == "hour", func.coalesce(jobs.c.pay_max, jobs.c.pay_min, 0)), else_=0
@@ -36,10 +43,14 @@ _ROWS = (
 
 class Listing:
     def __init__(self, connection: Connection) -> None:
+        # Read first, so that neither is ever later than the rows.
+        self.edition = edition(connection)
+        self.latest_arrival = latest_arrival(connection)
         rows = connection.execute(_ROWS).all()
         columns = zip(*rows, strict=True) if rows else [()] * len(_ROWS.selected_columns)
-        numbers, withdrawn, closes, groups, employers, currencies, pay, hourly = columns
+        numbers, withdrawn, closes, groups, employers, currencies, sample, pay, hourly = columns
         self.size = len(rows)
+        self.samples_only = bool(rows) and all(sample)
         self.numbers: Numbers = np.array(numbers, dtype=np.int64)
         self.withdrawn: Mask = np.array(withdrawn, dtype=bool)
         self.closes = np.array([(day or date.max).toordinal() for day in closes], dtype=np.int64)

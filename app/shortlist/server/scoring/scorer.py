@@ -38,6 +38,8 @@ class Scorer:
         return {
             "state": "ready",
             "score": match.score,
+            "blockers": match.blockers,
+            "reason": match.reason,
             "breakdown": cast(Breakdown, match.breakdown),
         }
 

@@ -57,7 +57,7 @@ _FREE = _IS_PENDING & (scores.c.lease < bindparam("now"))
 _ASKED_FOR = (scores.c.resume_key == bindparam("key")) & scores.c.job.in_(
     bindparam("ids", expanding=True)
 )
-_BRIEF = select(scores.c.job, scores.c.state, scores.c.score).where(_ASKED_FOR)
+_BRIEF = select(*scores.c["job", "state", "score", "blockers", "reason"]).where(_ASKED_FOR)
 _DETAILED = _BRIEF.add_columns(scores.c.breakdown)
 _THEIRS = scores.c.asker == bindparam("visitor")
 _SHARED = scores.c.resume_key == profiles.SAMPLE_KEY
