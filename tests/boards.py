@@ -45,7 +45,7 @@ class Seen:
 
 
 class StandIn:
-    """Serves `jobs` as every board, and `files` by their paths, inside a `with` block.
+    """Serves `jobs` as every board, and `files` (bytes or paths), inside a `with` block.
 
     `fault(path, answer)` may give another answer in place of the usual one.
     """
@@ -108,7 +108,8 @@ class StandIn:
     def _usual(self, target):
         path, query = urlsplit(target).path, dict(parse_qsl(urlsplit(target).query))
         if path in self.files:
-            return Answer(body=self.files[path])
+            file = self.files[path]
+            return Answer(body=file if isinstance(file, bytes) else file.read_bytes())
         if path == PATHS["Greenhouse"]:
             jobs = [greenhouse(job, query.get("content") == "true") for job in self.jobs]
             return as_json({"jobs": jobs, "meta": {"total": len(jobs)}})

@@ -59,10 +59,12 @@ def main(
     with listener, ExitStack() as running:
         try:
             from devserver import site
-            from shortlist.server.commands.serving import open_for_serving
+            from shortlist.server.commands.serving import open_for_serving, say_how_to_sign_in
 
             database = running.enter_context(open_for_serving(data, jobs))
             jobs = None  # Imported, so a restart leaves it out.
+            if not previous:
+                say_how_to_sign_in(database, listener)
             opened, app = running.enter_context(site.with_dev_tools(database, runtime, channel))
             running.enter_context(site.worker(data, f"http://127.0.0.1:{channel.port}"))
         except click.ClickException:

@@ -29,6 +29,7 @@ from shortlist.server.api import (
     health,
     jobs,
     pages,
+    pasted,
     problems,
     profile,
     reports,
@@ -58,7 +59,7 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
     )
     throttle = Throttle(site.settings.rate)
     calls = PartTimer(CallRateLimit(routes, throttle), site.clock)
-    for module in (jobs, search, carousel, shortlist, scores, reports, profile, batch):
+    for module in (jobs, search, carousel, shortlist, scores, reports, profile, pasted, batch):
         routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
     routes.include_router(health.router, responses=problems.RESPONSES)
     routes.include_router(pages.router(calls, assets))

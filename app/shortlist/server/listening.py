@@ -13,6 +13,11 @@ import uvicorn
 from starlette.types import ASGIApp
 
 
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
 def listen(host: str, port: int) -> socket.socket:
     """Call this first, so that nobody sits through an import to hear that the port is taken."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -61,9 +66,7 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         for listener in sockets or ():
-            host, port = listener.getsockname()[:2]
-            host = f"[{host}]" if ":" in host else host
-            print(f"Shortlist is at http://{host}:{port}/", flush=True)
+            print(f"Shortlist is at {url_of(listener)}", flush=True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._before_stopping()

@@ -30,6 +30,7 @@ class Site:
         database.erase_deleted()  # In case the last run ended before it could.
         self.tokens = TokenSigner(database)
         self.queue = TaskQueue(database, "scores")
+        self.source_queue = TaskQueue(database, "sources")
         self.held_polls = HeldPolls(database, settings.held_polls)
         self.recorder = UsageRecorder(database)
 
@@ -37,3 +38,4 @@ class Site:
         self.recorder.close()
         self.held_polls.close()
         self.queue.close()
+        self.source_queue.close()

@@ -16,7 +16,7 @@ from shortlist.server.api.problems import unavailable
 from shortlist.server.storage.failures import UNAVAILABLE
 
 MAX_NESTING = 16
-UPLOAD_PATH = "/api/profile/file"
+UPLOAD_PATHS = ("/api/profile/file", "/api/pasted/file")
 HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+?)\.?)(?::\d+)?")
 
 
@@ -77,7 +77,7 @@ def _check_origin(headers: Headers) -> None:
 
 
 async def _checked_body(scope: Scope, headers: Headers, receive: Receive) -> bytes:
-    upload = scope["path"] == UPLOAD_PATH
+    upload = scope["path"] in UPLOAD_PATHS
     limit = MAX_UPLOAD_BYTES if upload else MAX_BODY_BYTES
     declared = headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limit:

@@ -12,11 +12,12 @@ from collections.abc import Callable
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fewer.asgi import Refusal
-from shortlist.server.api.guard import UPLOAD_PATH
+from shortlist.server.api.guard import UPLOAD_PATHS
 
 BURST_SECONDS = 12
 VISITORS_PER_ADDRESS = 8
 UPLOAD_CALLS = 50
+PASTE_CALLS = 10
 MAX_BUCKETS = 100_000
 
 
@@ -63,7 +64,8 @@ class CallRateLimit:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         visit = scope["visit"]
-        calls = UPLOAD_CALLS if scope["path"] == UPLOAD_PATH else 1
+        pasting = (scope["method"], scope["path"]) == ("POST", "/api/pasted")
+        calls = UPLOAD_CALLS if scope["path"] in UPLOAD_PATHS else PASTE_CALLS if pasting else 1
         visit.calls += 1
         try:
             if visit.calls > 1 or calls > 1:

@@ -39,7 +39,7 @@ class Visit:
     def job(self, connection: Connection, job_id: str) -> RowMapping:
         """The job, read once however many of the request's calls are about it."""
         if job_id not in self._jobs:
-            self._jobs[job_id] = jobs.job(connection, job_id)
+            self._jobs[job_id] = jobs.job(connection, job_id, self.visitor.id)
         if (job := self._jobs[job_id]) is None:
             raise Refusal(404, "There is no job with that id.")
         return job

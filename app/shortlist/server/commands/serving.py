@@ -1,6 +1,7 @@
 """`shortlist serve`."""
 
 import os
+import socket
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
@@ -18,7 +19,8 @@ from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.commands.importing import load_file
 from shortlist.server.commands.logs import start_logging
 from shortlist.server.commands.options import data_option, open_database
-from shortlist.server.listening import Server, listen
+from shortlist.server.listening import Server, listen, url_of
+from shortlist.server.operator_token import SignInLinks
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.scoring.supervisor import Supervisor
 from shortlist.server.serve_options import jobs_option, port_option, runtime_option
@@ -55,7 +57,7 @@ from shortlist.server.storage.database import Database
     show_default=True,
     help="Calls a second allowed to a visitor. An address may make eight times as many.",
 )
-@click.option("--no-worker", is_flag=True, help="Leave the scores to `shortlist worker`.")
+@click.option("--no-worker", is_flag=True, help="Leave scores and sources to `shortlist worker`.")
 def serve_command(
     port: int,
     data: Path,
@@ -67,7 +69,7 @@ def serve_command(
     rate: float,
     no_worker: bool,
 ) -> None:
-    """Serve the site, with a worker for its scores."""
+    """Serve the site, with a worker for its scores and sources."""
     worker = [sys.executable, "-m", "shortlist", "worker", "--data", str(data), "--supervised"]
     with (
         listen(host, port) as listener,
@@ -76,6 +78,7 @@ def serve_command(
         nullcontext() if no_worker else Supervisor(worker),
     ):
         app = create_app(site, Assets.load())
+        say_how_to_sign_in(database, listener)
         Server(app, site.held_polls.release_all, proxies=list(map(str, proxies))).run_on(listener)
 
 
@@ -90,6 +93,14 @@ def open_for_serving(data: Path, jobs: Path | None) -> Iterator[Database]:
             load_file(database, jobs)
         elif new:
             import_postings(database, enumerate(sample_postings(), 1), sample=True)
-        if not os.environ.get("SHORTLIST_OPERATOR_TOKEN"):
-            click.echo(f"For the token to /ops: shortlist token --data {quote(str(data))}")
         yield database
+
+
+def say_how_to_sign_in(database: Database, listener: socket.socket) -> None:
+    """The link goes only to a terminal, since a log may be read by others."""
+    if sys.stdout.isatty():
+        url = url_of(listener).replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+        link = SignInLinks(database).new(url)
+        click.echo(f"To add real jobs, sign in as the operator (the link works once):\n  {link}")
+    if not os.environ.get("SHORTLIST_OPERATOR_TOKEN"):
+        click.echo(f"For the token to /ops: shortlist token --data {quote(str(database.folder))}")

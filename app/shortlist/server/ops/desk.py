@@ -123,6 +123,7 @@ def _reports(employer_key: str, audience: Audience, since: float) -> Select[*tup
         select(reports, jobs.c.title)
         .select_from(reports.join(jobs, jobs.c.id == reports.c.job))
         .where(
+            LISTED,
             jobs.c.employer_key == employer_key,
             reports.c.received >= since,
             simulated if audience == "simulated" else ~simulated,

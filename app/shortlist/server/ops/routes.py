@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp
 
 from fewer.asgi import Refusal
@@ -17,9 +18,10 @@ from shortlist.server.api import problems
 from shortlist.server.api.cookies import cookie_header
 from shortlist.server.api.routing import json_router
 from shortlist.server.assets import Assets
-from shortlist.server.ops import desk, metrics, proposal
+from shortlist.server.operator_token import SIGN_IN_PATH, SignInLinks
+from shortlist.server.ops import desk, metrics, proposal, source_routes
 from shortlist.server.ops.access import SIGNED_IN_FOR, Access
-from shortlist.server.ops.views import desks, frame, traffic
+from shortlist.server.ops.views import desks, frame, sources, traffic
 from shortlist.server.ops.views import experiments as experiment_views
 from shortlist.server.site import Site
 from shortlist.server.telemetry import experiments
@@ -27,7 +29,7 @@ from shortlist.server.telemetry.audience import Audience
 from shortlist.server.telemetry.figures import Figures
 
 CHALLENGE = {"WWW-Authenticate": "Bearer"}
-OPERATORS_PAGE = re.compile(r"/ops(/[a-z]+)*(\?.*)?")
+OPERATORS_PAGE = re.compile(r"/ops(/[a-z0-9]+)*(\?.*)?")
 LIVE_DESK = files("shortlist").joinpath("browser/desk.py")
 
 
@@ -64,8 +66,8 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
     app = FastAPI(
         openapi_url=None, exception_handlers=problems.HANDLERS | {SignedOut: ask_for_token}
     )
-    app.include_router(_signing_in(access, assets))
-    for router in (_traffic, _experiments, _desks):
+    app.include_router(_signing_in(access, SignInLinks(site.database), assets))
+    for router in (_traffic, _experiments, _desks, source_routes.router):
         app.include_router(router(site, assets), dependencies=[Depends(admit)])
     return app
 
@@ -77,7 +79,7 @@ def _page_asked_for(request: Request) -> str:
     return f"{request.url.path}?{request.url.query}".removesuffix("?")
 
 
-def _signing_in(access: Access, assets: Assets) -> APIRouter:
+def _signing_in(access: Access, links: SignInLinks, assets: Assets) -> APIRouter:
     router = APIRouter()
 
     def redirect(request: Request, to: str, cookie: str, seconds: int) -> Response:
@@ -95,6 +97,15 @@ def _signing_in(access: Access, assets: Assets) -> APIRouter:
         except Refusal as no:
             return HTMLResponse(frame.sign_in(assets, page, no.detail), no.status, no.headers)
         return redirect(request, page, access.new_cookie(), SIGNED_IN_FOR)
+
+    @router.get(SIGN_IN_PATH)
+    async def follow_link(request: Request, code: str = "") -> Response:
+        if await run_in_threadpool(links.redeem, code):
+            return redirect(request, sources.PATH, access.new_cookie(), SIGNED_IN_FOR)
+        if await access.admits(request):
+            return RedirectResponse(sources.PATH, 303)
+        problem = "That link has been used, or is over a day old. Restart the server for another."
+        return HTMLResponse(frame.sign_in(assets, sources.PATH, problem), 401, CHALLENGE)
 
     @router.post("/ops/sign-out")
     def sign_out(request: Request) -> Response:

@@ -14,6 +14,7 @@ from shortlist.server.sources.addresses import Address, read_address
 from shortlist.server.storage.tables import source_jobs, sources, upload_parts
 
 MAX_NAME = 80
+DRAFTS_STAY = 24 * 3600
 UNNAMED_LABEL = "unnamed"
 
 
@@ -30,7 +31,7 @@ class Options(TypedDict, total=False):
 
 
 class Progress(TypedDict):
-    step: Literal["starting", "downloading", "fetching", "reading", "saving", "removing"]
+    step: Literal["starting", "downloading", "fetching", "reading", "saving"]
     done: int
     """Bytes while downloading, and otherwise jobs."""
     total: int
@@ -191,6 +192,12 @@ def request_refresh(connection: Connection, source: Source) -> None:
 
 def request_removal(connection: Connection, number: int) -> None:
     change(connection, number, removing=True, due=time.time(), not_before=0, **_UNLEASED)
+
+
+def discard_old_drafts(connection: Connection) -> None:
+    old = sources.c.name.is_(None) & (sources.c.created < time.time() - DRAFTS_STAY)
+    for draft in _select(connection, old, ~sources.c.removing):
+        request_removal(connection, draft.number)
 
 
 def check_wait(source: Source) -> None:

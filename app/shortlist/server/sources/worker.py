@@ -8,7 +8,6 @@ import logging
 import subprocess
 import sys
 import threading
-import time
 
 from huey.consumer import Worker as HueyWorker
 
@@ -16,11 +15,9 @@ from shortlist.server.sources import registry, schedule
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.task_queue import TaskQueue
 
-QUEUE = "sources"
-PATROL_EVERY = 3
+CHECK_EVERY = 3
 IDLE_DELAY = 0.2
 AT_ONCE = 2  # So that one slow board does not keep an upload waiting.
-DRAFTS_STAY = 24 * 3600
 
 log = logging.getLogger(__name__)
 
@@ -31,32 +28,29 @@ class SourceWorker:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._stopping = threading.Event()
-        self._queue = TaskQueue(database, QUEUE, self._work)
+        self._queue = TaskQueue(database, "sources", self._work)
 
     def __enter__(self) -> None:
-        for loop in [self._keep_patrolling, *[self._consume] * AT_ONCE]:
-            threading.Thread(target=loop, name=QUEUE, daemon=True).start()
+        for loop in [self._keep_checking, *[self._consume] * AT_ONCE]:
+            threading.Thread(target=loop, name="sources", daemon=True).start()
 
     def __exit__(self, *error: object) -> None:
         self._stopping.set()
 
-    def patrol(self) -> None:
+    def _check(self) -> None:
         """Queue a task if a source has come due, or if the worker that had one has gone."""
         with self._database.read() as connection:
-            for source in registry.every_source(connection):
-                abandoned = source.is_draft and (source.created or 0) < time.time() - DRAFTS_STAY
-                if abandoned and not source.removing:
-                    registry.request_removal(connection, source.number)
+            registry.discard_old_drafts(connection)
             if schedule.has_work(connection):
                 self._queue.call_worker()
 
-    def _keep_patrolling(self) -> None:
+    def _keep_checking(self) -> None:
         while not self._stopping.is_set():
             try:
-                self.patrol()
+                self._check()
             except Exception as error:
                 log.warning("Sources cannot be looked after just now: %s", error)
-            self._stopping.wait(PATROL_EVERY)
+            self._stopping.wait(CHECK_EVERY)
 
     def _consume(self) -> None:
         consumer = HueyWorker(self._queue.huey, self._stopping, IDLE_DELAY, IDLE_DELAY, backoff=1)

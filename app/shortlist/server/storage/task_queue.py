@@ -44,7 +44,9 @@ class TaskQueue:
             if self.huey.pending_count() < 16:
                 self._task()
         except UNAVAILABLE as error:
-            log.warning("No worker could be called, so the work waits for a patrol: %s", error)
+            log.warning(
+                "No worker could be called, so the work waits until one looks for it: %s", error
+            )
 
     def close(self) -> None:
         self.huey.storage.close()

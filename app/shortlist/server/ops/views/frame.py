@@ -7,23 +7,31 @@ from shortlist.screens.html import Html, h
 from shortlist.server.assets import Assets
 from shortlist.server.telemetry.audience import AUDIENCES, Audience
 
-SECTIONS = {"/ops": "Traffic", "/ops/experiments": "Experiments", "/ops/desks": "Desks"}
+SECTIONS = {
+    "/ops": "Traffic",
+    "/ops/experiments": "Experiments",
+    "/ops/desks": "Desks",
+    "/ops/sources": "Sources",
+}
 
 
-def url(path: str, audience: Audience, **params: str) -> str:
+def url(path: str, audience: Audience | None, **params: str) -> str:
     return link(path, [*params.items(), ("visitors", audience != "real" and audience)])
 
 
 def page(
     assets: Assets,
     section: str,
-    audience: Audience,
+    audience: Audience | None,
     heading: str,
     *content: Any,
     head: str = "",
     here: tuple[str, dict[str, str]] | None = None,
 ) -> str:
-    """`here` is the page's own path and parameters, if it is not the section's first."""
+    """`here` is the page's own path and parameters, if it is not the section's first.
+
+    A page that is not about visitors has no `audience`.
+    """
     path, params = here or (section, {})
     sections = [
         h("a", name, href=url(to, audience), aria_current=to == section and "page")
@@ -38,7 +46,9 @@ def page(
         )
         for each in AUDIENCES
     ]
-    top = h("div.bar", h("h1", heading), h("nav.switch", audiences, aria_label="Visitors"))
+    top = h(
+        "div.bar", h("h1", heading), audience and h("nav.switch", audiences, aria_label="Visitors")
+    )
     notice = audience == "simulated" and h(
         "p.notice", "Simulated visitors only. They follow assumed workloads, not observed ones."
     )
@@ -74,7 +84,8 @@ def sign_in(assets: Assets, next_page: str, problem: str = "") -> str:
             h("code", "SHORTLIST_OPERATOR_TOKEN"),
             " if that is set. If not, ",
             h("code", "shortlist token"),
-            " on the server prints it.",
+            " on the server prints it. A server that is started on a terminal also prints a link"
+            " that signs you in.",
         ),
         method="post",
         action="/ops",

@@ -1,0 +1,59 @@
+"""Jobs that a visitor has pasted.
+
+They have an owner and no source, so they are in no list, and `jobs.job` gives them to nobody else.
+Nothing here starts an edition, because no cache of the catalogue holds them.
+"""
+
+import hashlib
+from typing import cast
+
+from sqlalchemy import Connection, RowMapping, func, select
+
+from shortlist.contract.pasted import ExportedJob
+from shortlist.server.catalogue import jobs as catalogue
+from shortlist.server.catalogue.identity import Outline
+from shortlist.server.catalogue.storing import delete_jobs, job_row, put_jobs
+from shortlist.server.postings.posting import Posting
+from shortlist.server.storage.tables import job_texts, jobs
+
+MAX_PER_VISITOR = 500
+
+
+class TooMany(Exception):
+    """The visitor has `MAX_PER_VISITOR` already."""
+
+
+def add(connection: Connection, visitor: str, posting: Posting) -> str:
+    """Returns the job's id. The same posting from the same visitor is the same job."""
+    outline = Outline.of(posting)
+    id = "own-" + hashlib.sha256(f"{visitor}:{outline.digest}".encode()).hexdigest()[:24]
+    if catalogue.job(connection, id, visitor) is None:
+        count = select(func.count()).where(jobs.c.owner == visitor)
+        if connection.execute(count).scalar_one() >= MAX_PER_VISITOR:
+            raise TooMany
+        put_jobs(connection, [job_row(id, posting, outline, owner=visitor)])
+    return id
+
+
+def of(connection: Connection, visitor: str) -> list[RowMapping]:
+    theirs = select(jobs).filter_by(owner=visitor).order_by(jobs.c.number.desc())
+    return list(connection.execute(theirs).mappings())
+
+
+def exported(connection: Connection, visitor: str) -> list[ExportedJob]:
+    theirs = (
+        select(*jobs.c["id", "title", "employer", "location", "url"])
+        .add_columns(*(column for column in job_texts.c if column.name != "number"))
+        .join_from(jobs, job_texts)
+        .where(jobs.c.owner == visitor)
+        .order_by(jobs.c.number)
+    )
+    return [cast(ExportedJob, dict(row)) for row in connection.execute(theirs).mappings()]
+
+
+def delete(connection: Connection, visitor: str, id: str | None = None) -> int:
+    """Delete one of their jobs or all, with their scores and choices. Returns how many went."""
+    numbers = [job["number"] for job in of(connection, visitor) if id in (None, job["id"])]
+    if numbers:
+        delete_jobs(connection, numbers)
+    return len(numbers)

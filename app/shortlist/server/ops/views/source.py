@@ -1,0 +1,182 @@
+"""One source: a draft's preview, or how the last import went, and the choices for reading it."""
+
+import re
+from typing import Any
+
+from shortlist.screens import words
+from shortlist.screens.html import Html, h
+from shortlist.server.assets import Assets
+from shortlist.server.ops.views import sources
+from shortlist.server.ops.views.source_status import live_status
+from shortlist.server.postings.columns import FIELDS
+from shortlist.server.sources.registry import MAX_NAME, Result, Source
+
+NOTHING_READ: Result = {"columns": [], "mapped": {}, "skipped": [], "skipped_count": 0}
+FIELD_LABELS = {
+    "reference": "Id",
+    "pay": "Pay, as one range",
+    "pay_min": "Pay from",
+    "pay_max": "Pay up to",
+    "url": "Link",
+    "instructions": "How to apply",
+}
+CHOICES = {
+    "date_order": (
+        "Order of dates",
+        {
+            "day-first": "Day first: 01/02 is 1 February",
+            "month-first": "Month first: 01/02 is January 2",
+        },
+    ),
+    "decimal_mark": ("Decimal mark", {"point": "Point: 18.50", "comma": "Comma: 18,50"}),
+}
+
+
+def page(assets: Assets, source: Source, jobs: int, problem: str, typed_name: str) -> str:
+    result = source.result or NOTHING_READ
+    content: list[Any] = [problem and h("p.problem", problem, role="alert"), sources.origin(source)]
+    speaks_for_itself = "question" in result or bool(result.get("preview"))
+    if source.is_busy or not speaks_for_itself:
+        see = jobs > 0 and not source.is_busy and h("a.button.primary", "See the jobs", href="/")
+        content.append(h("section.panel", live_status(source, jobs), see, id="source"))
+    if not source.is_busy:
+        content += [_form(source, result, typed_name), _skipped(result, source), _preview(result)]
+    back = h("a", "All sources", href=sources.PATH)
+    discard = source.is_draft and sources.post_button(
+        "Discard", f"{sources.url(source.number)}/remove", ".link"
+    )
+    return sources.document(assets, sources.title(source), content, h("div.bar", back, discard))
+
+
+def _preview(result: Result) -> Html | None:
+    if not (jobs := result.get("preview")):
+        return None
+    rows = [
+        h(
+            "li",
+            h("h3", job["Title"]),
+            h("p.where", " · ".join(filter(None, (job["Employer"], job["Location"])))),
+            h(
+                "p.facts",
+                h("span.pay", job["Pay"] or "No pay given"),
+                job["Posted"] and h("span", f"Posted {job['Posted']}"),
+            ),
+            h("p.quiet.excerpt", job["Description"] or "No description"),
+        )
+        for job in jobs
+    ]
+    return h(
+        "section.group", h("h2", "The first jobs, as they are read"), h("ol.rows.sources", rows)
+    )
+
+
+def _skipped(result: Result, source: Source) -> Html | None:
+    if not (count := result["skipped_count"]):
+        return None
+    more = count - len(result["skipped"])
+    return h(
+        "details.panel",
+        h("summary", words.count(count, "row"), " skipped", source.is_draft and " so far"),
+        h("ul", [h("li", f"Row {row:,}: {cause}.") for row, cause in result["skipped"]]),
+        more > 0 and h("p.quiet", f"And {more:,} more."),
+        open=count <= 5,
+    )
+
+
+def _form(source: Source, result: Result, typed_name: str) -> Html | None:
+    """Only a draft, an address or a file that left a question can be read again."""
+    asking = "question" in result
+    if not (source.address or asking or (source.is_draft and source.options is not None)):
+        return None
+    question, settings = _controls(source, result)
+    importable = source.is_draft and "preview" in result
+    again = "Update the preview" if source.is_draft else "Save and refresh"
+    return h(
+        "form.panel",
+        importable and _naming(source, typed_name),
+        asking and [h("h2", "One thing is unclear"), h("p", result["question"]["cause"]), question],
+        asking and h("button.primary", "Continue"),
+        h(
+            "details",
+            h("summary", "Columns and other settings"),
+            h("div.settings", settings),
+            h("button", again, formnovalidate=True),
+            open=bool(source.problem) and not asking and not source.address,
+        ),
+        method="post",
+        action=sources.url(source.number),
+    )
+
+
+def _naming(source: Source, typed_name: str) -> list[Any]:
+    suggested = re.sub(r"(\.[A-Za-z]{2,6})+$", "", sources.title(source))[:MAX_NAME]
+    name = _text("name", "Name", typed_name or suggested, maxlength=MAX_NAME, required=True)
+    checked = (source.options or {}).get("replace", False)
+    replace = h(
+        "label.tick",
+        h("input", type="checkbox", name="replace", checked=checked),
+        "If a source has this name already, close its jobs that this file lacks",
+    )
+    label = "Follow" if source.address else "Import"
+    return [
+        name,
+        not source.address and replace,
+        h("button.primary", label, name="do", value="import"),
+    ]
+
+
+def _controls(source: Source, result: Result) -> tuple[Html | None, list[Html]]:
+    """The one that answers the file's question, if it has one, and the rest."""
+    options: Any = source.options or {}
+    question = result.get("question")
+    asked = ""
+    if question:
+        asked = (
+            f"column_{question['field']}" if question["option"] == "mapping" else question["option"]
+        )
+
+    def select(name: str, label: str, choices: dict[str, str], chosen: str, default: str) -> Html:
+        listed = {"": "Choose…" if name == asked else default} | choices
+        if chosen and name != asked:
+            listed.setdefault(chosen, chosen)
+        items = [
+            h("option", listed[each][:80], value=each, selected=each == chosen) for each in listed
+        ]
+        control = h("select", items, id=name, name=name, required=name == asked)
+        return h("div.field", h("label", label, for_=name), control)
+
+    controls = {
+        "employer": _text("employer", "Employer of jobs that name none", options.get("employer"))
+    }
+    if not source.followed or source.followed.kind == "File":
+        columns = {column: column for column in result["columns"]}
+        for field in FIELDS:
+            label = FIELD_LABELS.get(field, field.replace("_", " ").capitalize())
+            chosen = options.get("mapping", {}).get(field, "")
+            found = "" if chosen else next(iter(result["mapped"].get(field, ())), "")
+            default = f"Automatic: {found or 'none'}" if not chosen else "Automatic"
+            if columns or chosen:
+                controls[f"column_{field}"] = select(
+                    f"column_{field}", label, columns, chosen, default
+                )
+        for name, (label, choices) in CHOICES.items():
+            controls[name] = select(name, label, choices, options.get(name, ""), "Automatic")
+        if asked == "sheet" or "sheet" in options:
+            sheets = (
+                {each: each for each in question["choices"]}
+                if question and asked == "sheet"
+                else {}
+            )
+            controls["sheet"] = select(
+                "sheet", "Sheet or file", sheets, options.get("sheet", ""), "Automatic"
+            )
+        template = "Link for jobs that have none, with {id}"
+        controls["url_template"] = _text("url_template", template, options.get("url_template"))
+    if options.get("replace") and "preview" not in result:
+        controls["replace"] = h("input", type="hidden", name="replace", value="on")
+    return controls.pop(asked, None), list(controls.values())
+
+
+def _text(name: str, label: str, value: str | None, **attributes: Any) -> Html:
+    control = h("input", id=name, name=name, value=value, **attributes)
+    return h("div.field", h("label", label, for_=name), control)
