@@ -2,7 +2,13 @@
 
 from shortlist.server.storage.tables.base import metadata
 from shortlist.server.storage.tables.catalogue_tables import job_terms, job_texts, jobs
-from shortlist.server.storage.tables.score_tables import job_embeddings, scores
+from shortlist.server.storage.tables.score_tables import (
+    job_embeddings,
+    preparations,
+    ranking_requests,
+    rankings,
+    scores,
+)
 from shortlist.server.storage.tables.site_tables import announcements, desks, facts, sign_outs
 from shortlist.server.storage.tables.source_tables import source_jobs, sources, upload_parts
 from shortlist.server.storage.tables.telemetry_tables import experiments, figures, participants
@@ -21,6 +27,9 @@ __all__ = [
     "jobs",
     "metadata",
     "participants",
+    "preparations",
+    "ranking_requests",
+    "rankings",
     "reports",
     "scores",
     "sign_outs",
