@@ -65,11 +65,14 @@ class ScoreFaults(ScoreSource):
                     watching.cancel()
 
     async def _reread(self, held: HeldPoll, resume_key: str, ids: Collection[str]) -> None:
-        def settled() -> list[str]:
+        def settled() -> set[str]:
             with self._database.read() as connection:
                 scores = self.look_up(connection, resume_key, ids)
-            return [job for job, score in scores.items() if score["state"] != "pending"]
+            return {job for job, score in scores.items() if score["state"] != "pending"}
 
+        before: set[str] = set()
         while True:
             await asyncio.sleep(0.1)
-            held.mark_settled(await asyncio.to_thread(settled))
+            now = await asyncio.to_thread(settled)
+            held.mark_settled(now - before)
+            before = now

@@ -139,6 +139,16 @@ def test_a_held_poll_ends_when_the_backlog_does(dev, computed):
         assert held.result(20) == computed
 
 
+def test_a_streamed_poll_meets_the_faults_too(dev, computed):
+    switch(dev, backlog=True)
+    headers = {"Prefer": "wait=25", "Accept": "application/x-ndjson"}
+    with dev.stream("GET", f"/api/scores?ids={JOB}", headers=headers) as reply:
+        lines = reply.iter_lines()
+        assert next(lines) == ""
+        switch(dev, failing_scores=True)
+        assert [json.loads(line) for line in lines] == [{"scores": {JOB: {"state": "failed"}}}]
+
+
 def test_with_held_polls_off_the_header_is_ignored(dev):
     switch(dev, backlog=True, held_polls_off=True)
     reply = dev.get(f"/api/scores?ids={JOB}", headers={"Prefer": "wait=25"})

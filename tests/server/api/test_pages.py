@@ -3,10 +3,12 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+from sqlalchemy import select
 
 from shortlist.screens.job import reads_of
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.posting import Posting
+from shortlist.server.storage import tables
 from tests.server.calls import A, B, batch, send, vote
 
 MARKUP = '</script></textarea></title><img src=x onerror="go()"> data-action="x" $body'
@@ -96,10 +98,18 @@ def test_pages_of_results_hold_every_job_once(client):
     assert len({job for page in pages for job in page}) == 100
 
 
-def test_hourly_and_annual_pay_filter_alike(client):
-    hourly, annual = client.get("/api/search?pay=40&per=hour"), client.get("/api/search?pay=83200")
-    assert hourly.json() == annual.json()
-    assert 0 < hourly.json()["total"] < 100
+def test_hourly_and_annual_pay_filter_alike_but_for_jobs_with_no_yearly_pay(client, database):
+    def found(query):
+        pages = (client.get(f"/api/search?{query}&page={page}") for page in range(1, 6))
+        return [job for page in pages for job in ids(page)]
+
+    jobs = tables.jobs.c
+    with database.read() as connection:
+        part_time = select(jobs.id).filter_by(pay_period="hour", annual_min=None, annual_max=None)
+        unknown = set(connection.scalars(part_time))
+    hourly, annual = found("pay=40&per=hour"), found("pay=83200")
+    assert [job for job in hourly if job not in unknown] == annual
+    assert 0 < len(annual) < len(hourly) < 100
 
 
 def test_the_carousel_deals_every_open_unvoted_job_once(client):

@@ -1,28 +1,46 @@
-"""Held polls wait here, each as no more than a future."""
+"""Held polls wait here, with no thread and no database connection."""
 
 import asyncio
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from shortlist.server.storage.announcements import Listener
 from shortlist.server.storage.database import Database
 
 
 class HeldPoll:
-    """One poll. `done` completes when none of its jobs is left, or it is released."""
+    """One poll, which hears when its jobs' scores settle. A release ends its waiting for good."""
 
     def __init__(self, ids: Collection[str]) -> None:
-        self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._left = set(ids)
+        self.released = False
+        self._ids = frozenset(ids)
+        self._settled: set[str] = set()
+        self._changed = asyncio.Event()
 
     def mark_settled(self, ids: Collection[str]) -> None:
-        self._left.difference_update(ids)
-        if not self._left:
-            self.release()
+        if ours := self._ids.intersection(ids):
+            self._settled |= ours
+            self._changed.set()
 
     def release(self) -> None:
-        if not self.done.done():
-            self.done.set_result(None)
+        self.released = True
+        self._changed.set()
+
+    async def wait_for_all(self, seconds: float) -> None:
+        await self._wait_for(len(self._ids), seconds)
+
+    async def wait_for_any(self, seconds: float) -> set[str]:
+        """The jobs that have been marked since the last call."""
+        await self._wait_for(1, seconds)
+        settled, self._settled = self._settled, set()
+        return settled
+
+    async def _wait_for(self, count: int, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while len(self._settled) < count and not self.released:
+                    self._changed.clear()
+                    await self._changed.wait()
 
 
 class HeldPolls:

@@ -20,5 +20,5 @@ class ScoreSource:
     def watch(
         self, polls: HeldPolls, resume_key: str, ids: Collection[str]
     ) -> AbstractContextManager[HeldPoll | None]:
-        """Hold a poll that is done when `look_up` would find none of these scores pending."""
+        """Hold a poll that is told whenever `look_up` would find one of these scores settled."""
         return polls.hold(resume_key, ids)
