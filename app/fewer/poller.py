@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 # A poll later than this (after a slow reply, or a hidden page) moves the grid along with it.
 SLACK = 0.5
 LONGEST_ID_LIST = 4000
+LONGEST_STREAM = 300  # It may outlast `hold`, because its empty lines keep the connection alive.
 ACCEPT = STREAM + ", application/json;q=0.9, */*;q=0.8"
 # A poll that may be held is aborted for new ids, but only once it has had time to bring an
 # answer: this long after it left, or this long after its stream began.
@@ -136,6 +137,7 @@ class Poller:
 
     def _abort(self) -> None:
         if self._poll:
+            self._judge_stream(self._poll)
             self._poll.abort()
             self._poll = None
 
@@ -202,7 +204,8 @@ class Poller:
             return
         deadlines = [each for each in self._deadlines.values() if each > now]
         until = min([self._next_tick] + deadlines) if deadlines and not self._unasked else now
-        wait = max(0, min(self.hold, until - now))
+        longest = LONGEST_STREAM if self.hold and self._streams_arrive else self.hold
+        wait = max(0, min(longest, until - now))
         if round(wait):
             poll.may_be_held = True
             self._offer_to_wait(request, wait, resuming or self._streams_arrive)
@@ -253,8 +256,7 @@ class Poller:
         self._poll = None
         self._not_before = now + response.retry_after(clock.epoch_ms())
         self._time_to_answer = max(TIME_TO_ANSWER, 0 if held else 2 * (now - poll.sent_at))
-        if poll.first_line_at is not None and now - poll.sent_at > SLACK:
-            self._streams_arrive = now - poll.first_line_at > SLACK / 2
+        self._judge_stream(poll)
         asked = poll.ids
         if response.status in NOT_ABOUT_THE_IDS:
             asked, self._unasked = asked + self._unasked, []
@@ -271,6 +273,14 @@ class Poller:
             self._errors.fail(response, list(poll.ids))
         if self._ticks == ticks:  # Unless a callback restarted the schedule.
             self._advance(resuming=held and clock.now() - self._next_tick < SLACK)
+
+    def _judge_stream(self, poll: _Poll) -> None:
+        """As it ends. A first line well before that was not buffered. A quick poll says nothing."""
+        now = self._host.clock.now()
+        if poll.first_line_at is not None and now - poll.first_line_at > SLACK / 2:
+            self._streams_arrive = True
+        elif now - poll.sent_at > 4 * SLACK:
+            self._streams_arrive = False
 
     def _settle(self, results: dict[str, Any], status: int = 200) -> None:
         results = {each: results[each] for each in self.pending if each in results}

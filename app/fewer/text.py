@@ -15,6 +15,7 @@ _UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._
 
 if not MICROPYTHON:  # `json.dumps` would make one for each call.
     _ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    _DECODER = json.JSONDecoder()
 
 
 def to_json(value: Any) -> str:
@@ -22,6 +23,11 @@ def to_json(value: Any) -> str:
     if MICROPYTHON:
         return json.dumps(value, separators=(",", ":"))
     return _ENCODER.encode(value)
+
+
+def from_own_json(text: str) -> Any:
+    """The value that `to_json` wrote. It skips the search for white space, which is slow."""
+    return json.loads(text) if MICROPYTHON else _DECODER.raw_decode(text)[0]
 
 
 def from_json(text: str | None) -> Any:

@@ -64,6 +64,10 @@ def test_a_proxy_that_buffers_is_no_worse_than_plain_polling(ready_at):
     assert len(buffered.times) <= len(plain.times)
 
 
+def test_a_stream_that_gets_through_lasts_the_whole_gap_however_long():
+    assert Rig({"a": 85, "b": 230}).run(300).heard_at == {"a": 85.05, "b": 230.05}
+
+
 def test_a_stream_is_asked_for_in_a_way_that_needs_no_cors_permission():
     accept = Rig(BACKLOG).run(0).exchanges[0].request.headers["Accept"]
     assert accept.startswith("application/x-ndjson,")

@@ -36,6 +36,9 @@ _get = js.Function.new(
 _set = js.Function.new(
     "key", "value", "try { localStorage.setItem(key, value); return true } catch { return false }"
 )
+_remove = js.Function.new(
+    "key", "try { localStorage.removeItem(key); return true } catch { return false }"
+)
 _first_event = js.Function.new(
     "target",
     "...types",
@@ -46,9 +49,6 @@ _close_on_upgrade = js.Function.new("database", "database.onversionchange = () =
 
 
 class LocalStorage:
-    def __init__(self) -> None:
-        self._storage = read_property(js.window, "localStorage")
-
     def get(self, key: str) -> str | None:
         value = _get(key)
         if value is False:
@@ -60,10 +60,13 @@ class LocalStorage:
             raise OSError("The browser refused setItem.")
 
     def remove(self, key: str) -> None:
-        attempt(self._storage, "removeItem", key)
+        if not _remove(key):
+            raise OSError("The browser refused removeItem.")
 
     def keys(self) -> list[str]:
-        keys: list[str] = to_python(attempt(js.Object, "keys", self._storage))
+        keys: list[str] = to_python(
+            attempt(js.Object, "keys", read_property(js.window, "localStorage"))
+        )
         return keys
 
 

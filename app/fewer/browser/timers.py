@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # In seconds before it crosses, because MicroPython wraps a whole JS number to 32 bits.
 _now = js.Function.new("return performance.now() / 1000")
+_set_timeout = js.Function.new("fire", "return (token, delay) => setTimeout(fire, delay, token)")
+_clear_timeout = js.Function.new("handle", "clearTimeout(handle)")
 
 
 class Timers:
@@ -24,7 +26,7 @@ class Timers:
         self._run = run
         self._callbacks: dict[int, Callable[[], None]] = {}
         self._count = 0
-        self._proxy = create_proxy(self._fire)
+        self._start = _set_timeout(create_proxy(self._fire))
 
     def now(self) -> float:
         return float(_now())
@@ -36,11 +38,11 @@ class Timers:
         self._count += 1
         token = self._count
         self._callbacks[token] = callback
-        handle = js.setTimeout(self._proxy, int(seconds * 1000 + 0.999), token)
+        handle = self._start(token, int(seconds * 1000 + 0.999))
 
         def cancel() -> None:
             if self._callbacks.pop(token, None):
-                js.clearTimeout(handle)
+                _clear_timeout(handle)
 
         return cancel
 

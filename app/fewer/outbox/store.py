@@ -18,7 +18,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from fewer.host import Alarm
-from fewer.text import from_json, to_json
+from fewer.text import from_json, from_own_json, to_json
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -63,7 +63,7 @@ def new_entry(report: Report, lane: str, replace_key: Any) -> Entry:
         value["key"] = replace_key
     text = to_json(value)
     # A copy of the report, so that what is sent is what was stored.
-    entry = Entry(from_json(text)["report"], lane, replace_key, text)
+    entry = Entry(from_own_json(text)["report"], lane, replace_key, text)
     entry.maybe_sent = False
     return entry
 
