@@ -10,10 +10,11 @@ from bench.charts import bars
 from bench.page import Section, Target, table
 from bench.sites import LATENCY, Visitor, data_folder, server_on
 from fewer.testing import Exchange
+from shortlist.contract.limits import JOBS_PER_PAGE
 from shortlist.screens.address import Address, link
 from shortlist.screens.job import JobScreen
 from shortlist.screens.screen import Screen, job_url
-from shortlist.screens.search import PAGE, SearchScreen
+from shortlist.screens.search import SearchScreen
 from shortlist.server.delivery import DEFAULT, LANES, SINGLE_CALLS
 from shortlist.simulation.workloads import browsing_visit
 from tests.servers import Server
@@ -118,13 +119,15 @@ def _browse(server: Server, arm: Arm, gaps: list[float]) -> None:
         for number, gap in enumerate(gaps):
             if arm.by_the_list or number == len(state.result_ids):
                 open_screen(
-                    SearchScreen(Address(link("/", [("pages", number // PAGE + 1)])), state)
+                    SearchScreen(
+                        Address(link("/", [("pages", number // JOBS_PER_PAGE + 1)])), state
+                    )
                 )
             screen = JobScreen(Address(job_url(state.result_ids[number])), state)
             open_screen(screen)
             reads_shown += len(screen.replies)
             viewed_at[screen.job] = visitor.browser.clock.now()
-            client.view(screen.body("posting"))
+            client.view(screen.posting)
             client.prefetch_after(screen.job)
             visitor.wait(gap)
         visitor.leave()
@@ -143,14 +146,14 @@ def _browse(server: Server, arm: Arm, gaps: list[float]) -> None:
 
 
 def _router(visitor: Visitor) -> Callable[[Screen], None]:
-    """Opens screens as `shortlist.browser.app.App.open` does, and waits for their reads."""
-    module = ""
+    """Opens screens as `shortlist.browser.app.App` does, and waits for their reads."""
+    page = ""
 
     def open_screen(screen: Screen) -> None:
-        nonlocal module
+        nonlocal page
         visitor.client.read(screen.reads(), screen.take)
-        if screen.module != module:
-            module = screen.module
+        if screen.name != page:
+            page = screen.name
             visitor.client.leave_module()
         if not screen.replies:
             visitor.wait()

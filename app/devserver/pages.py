@@ -37,16 +37,13 @@ def assets_with_tools(channel: Channel) -> Assets:
             manifest = build(CHECKOUT)
         Assets(CHECKOUT / OUTPUT, manifest).page("micropython", title="", body="")
     tags = channel.tags(templates.script_line(manifest.template))
-    # Ahead of PyScript, which keeps hold of the `console.error` that it finds.
-    template = manifest.template.replace("$head", tags + "$head")
-    template = template.replace(
-        "from shortlist.browser.main import", "from devserver.page.main import"
-    )
     slots = {
-        runtime: slots | {"config": _with_package(slots["config"], "page")}
+        runtime: slots
+        | {"entry": "devserver.page.main", "config": _with_package(slots["config"], "page")}
         for runtime, slots in manifest.slots.items()
     }
-    return Assets(CHECKOUT / OUTPUT, replace(manifest, template=template, slots=slots))
+    # The head comes before PyScript, which keeps hold of the `console.error` that it finds.
+    return Assets(CHECKOUT / OUTPUT, replace(manifest, slots=slots), head=tags)
 
 
 def console_page(assets: Assets) -> HTMLResponse:

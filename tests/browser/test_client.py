@@ -13,7 +13,7 @@ from shortlist.screens.state import VisitorState
 from tests.server.calls import A, send, vote
 
 
-class Tab:
+class Reader:
     def __init__(self, http):
         self.http = http
         self.browser = FakeBrowser(self.serve)
@@ -38,7 +38,7 @@ class Tab:
 
 @pytest.fixture
 def tab(client):
-    return Tab(client)
+    return Reader(client)
 
 
 @pytest.fixture

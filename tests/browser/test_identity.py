@@ -70,6 +70,6 @@ def test_recovery_backs_off_and_obeys_retry_after():
 
 def test_an_indexeddb_that_never_answers_holds_nothing_up():
     page = Page(hung=True)
-    identity.keep(page.tab, OLD, lambda: page.state.append("kept"))
+    identity.keep(page.tab, "site", OLD["key"], lambda: page.state.append("kept"))
     page.browser.clock.advance(300)
     assert page.state == [(NEW, ""), "kept"]

@@ -47,7 +47,11 @@ def test_the_bundles_hold_the_pages_and_the_library_but_not_the_server():
         for name in names
         if not name.startswith(("fewer/", "shortlist/browser/", "shortlist/screens/"))
     }
-    assert outside == {"shortlist/__init__.py"}
+    assert outside == {
+        "shortlist/__init__.py",
+        "shortlist/contract/__init__.py",
+        "shortlist/contract/limits.py",
+    }
 
 
 def test_a_change_renames_only_its_own_files_and_leaves_the_old_ones(checkout):

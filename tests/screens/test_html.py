@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from shortlist.screens import words
 from shortlist.screens.address import Address, link
+from shortlist.screens.choices import choice_in
 from shortlist.screens.html import h, prose
 from shortlist.screens.state import VisitorState
 
@@ -44,7 +45,7 @@ def test_pay_reads_well(offer, text):
 
 def test_a_late_reply_does_not_undo_a_newer_vote():
     state = VisitorState({})
-    state.apply_report({"kind": "vote", "at": 20, "data": {"job": "a", "choice": "no"}})
+    state.apply_report(choice_in({"kind": "vote", "at": 20, "data": {"job": "a", "choice": "no"}}))
     state.add_choices("a", {"vote": {"value": "yes", "at": 10}})
     assert state.vote("a") == "no"
     state.add_choices("a", {"vote": {"value": "maybe", "at": 30}})

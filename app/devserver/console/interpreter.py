@@ -4,14 +4,16 @@ It hears source code on a `BroadcastChannel`, and answers with `[kind, text]` as
 is `output`, `error`, or `ready` once it can take more.
 """
 
+import asyncio
 import builtins
 import io
 import json
 import pprint
-import sys
 import time
 import traceback
 import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import js
@@ -40,25 +42,50 @@ class Stream(io.TextIOBase):
         return len(text)
 
 
-def serve(channel_name: str) -> None:
-    pyodide_http.patch_urllib()
-    channel, site = js.BroadcastChannel.new(channel_name), str(js.location.origin)
-    names = {"__name__": "__main__", "site": site, "api": SiteClient(site), "urllib": urllib}
-    ready = Stream(channel, "ready")
+class Interpreter:
+    def __init__(self, channel: Any) -> None:
+        site = str(js.location.origin)
+        self._channel = channel
+        self._sources: asyncio.Queue[str] = asyncio.Queue()
+        self._builtins = dict(vars(builtins))  # Its own, with `_` for the last value.
+        self._names = {
+            "__name__": "__main__",
+            "__builtins__": self._builtins,
+            "site": site,
+            "api": SiteClient(site),
+            "urllib": urllib,
+        }
+        channel.onmessage = create_proxy(lambda event: self._sources.put_nowait(event.data))
 
-    async def run(event: Any) -> None:
-        sys.stdout, sys.stderr = Stream(channel, "output"), Stream(channel, "error")
+    async def run(self) -> None:
+        ready = Stream(self._channel, "ready")
+        with self._output_to_page():  # A task may print between two entries.
+            while True:
+                ready.write("")
+                source = await self._sources.get()
+                with self._output_to_page():  # An entry may have replaced `sys.stdout`.
+                    await self._evaluate(source)
+
+    async def _evaluate(self, source: str) -> None:
         try:
-            value = await eval_code_async(event.data, names, filename=FILE_NAME)
+            value = await eval_code_async(source, self._names, filename=FILE_NAME)
             if value is not None:
-                vars(builtins)["_"] = value
+                self._builtins["_"] = value
                 print(pprint.pformat(value, sort_dicts=False))
         except BaseException as error:  # Even `exit()` leaves the console running.
-            sys.stderr.write(_describe(error))
-        ready.write("")
+            Stream(self._channel, "error").write(_describe(error))
 
-    channel.onmessage = create_proxy(run)
-    ready.write("")
+    @contextmanager
+    def _output_to_page(self) -> Iterator[None]:
+        output, errors = Stream(self._channel, "output"), Stream(self._channel, "error")
+        with redirect_stdout(output), redirect_stderr(errors):
+            yield
+
+
+def serve(channel_name: str) -> None:
+    pyodide_http.patch_urllib()
+    interpreter = Interpreter(js.BroadcastChannel.new(channel_name))
+    asyncio.create_task(interpreter.run())  # noqa: RUF006  The channel's listener keeps it alive.
 
 
 def _describe(error: BaseException) -> str:

@@ -9,7 +9,7 @@ import js
 from devserver.console.transcript import Transcript
 from fewer.browser import Browser
 from fewer.browser.values import decode
-from shortlist.browser.renderer import element
+from shortlist.browser.dom import element
 
 if TYPE_CHECKING:
     from typing import Any

@@ -10,13 +10,15 @@ from devserver.page.recorder import Recorder
 from fewer.browser import Browser
 from fewer.browser.values import attempt, read_property
 from fewer.text import from_json
-from shortlist.browser import main
-from shortlist.browser.renderer import element
+from shortlist.browser.dom import Dom, element
+from shortlist.browser.startup import take_over
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from devserver.page.panel import Panel
+    from shortlist.browser.app import App
 
 OPEN_KEY = "shortlist:dev-panel"
 FRAME = (
@@ -29,9 +31,15 @@ FRAME = (
 def start() -> None:
     browser = Browser()
     recorder = Recorder(browser)
-    main.Browser = lambda: browser  # type: ignore[assignment, attr-defined, misc]
-    main.start()
-    Toggle(browser, recorder)
+    started: list[App] = []  # Empty until the visitor is known, which a fault can hold up.
+    take_over(browser, Dom(browser), started.append)
+    Toggle(browser, lambda: _panel(browser, recorder, lambda: started[0] if started else None))
+
+
+def _panel(browser: Browser, recorder: Recorder, app: Callable[[], App | None]) -> Panel:
+    from devserver.page.panel import Panel  # Not compiled until it is asked for.
+
+    return Panel(browser, recorder, app)
 
 
 def faults() -> dict[str, Any]:
@@ -50,9 +58,8 @@ def _session_storage(method: str, *arguments: str) -> Any:
 class Toggle:
     """It says when a fault is on, so that a forgotten one is not mistaken for a bug."""
 
-    def __init__(self, browser: Browser, recorder: Recorder) -> None:
-        self._browser = browser
-        self._recorder = recorder
+    def __init__(self, browser: Browser, make_panel: Callable[[], Panel]) -> None:
+        self._make_panel = make_panel
         self._panel: Panel | None = None
         js.document.body.insertAdjacentHTML("beforeend", FRAME)
         self._button = element("dev-toggle")
@@ -63,9 +70,7 @@ class Toggle:
             self._toggle()
 
     def _toggle(self, event: Any = None) -> None:
-        from devserver.page.panel import Panel  # Not compiled until it is asked for.
-
-        self._panel = self._panel or Panel(self._browser, self._recorder)
+        self._panel = self._panel or self._make_panel()
         self._panel.toggle(faults())
         is_open = "true" if self._panel.is_open else "false"
         self._button.setAttribute("aria-expanded", is_open)

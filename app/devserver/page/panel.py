@@ -9,8 +9,7 @@ import js
 from devserver.page import timeline, views
 from fewer import Request
 from fewer.host import Alarm
-from shortlist.browser import main
-from shortlist.browser.renderer import element
+from shortlist.browser.dom import element
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,10 +26,11 @@ SCORE_FAULTS = ("slow_scores", "backlog", "failing_scores")
 
 
 class Panel:
-    def __init__(self, browser: Browser, recorder: Recorder) -> None:
+    def __init__(self, browser: Browser, recorder: Recorder, app: Callable[[], App | None]) -> None:
         self.is_open = False
         self._browser = browser
         self._recorder = recorder
+        self._app = app
         self._faults: dict[str, Any] = {}
         self._drawn: dict[str, str] = {}
         self._alarm = Alarm(browser.clock, self._draw)
@@ -57,8 +57,9 @@ class Panel:
         self._patch("dev-chart", timeline.chart(recorder.exchanges, now))
         self._patch("dev-log", timeline.log(recorder.exchanges))
         self._patch("dev-savings", views.savings(recorder.calls, recorder.requests))
-        if main.app:
-            outbox = main.app.client.outbox
+        app = self._app()
+        if app:
+            outbox = app.client.outbox
             self._patch("dev-lanes", views.lanes(outbox, recorder.backoff_ends, now))
         self._alarm.ring_by(now + REDRAW_EVERY)
 
@@ -90,19 +91,19 @@ class Panel:
                 self.show_faults({}, reply.problem)
                 return
             self.show_faults(reply.body)
-            if then and main.app:
-                then(main.app)
+            app = self._app()
+            if then and app:
+                then(app)
 
         self._browser.send(Request("PUT", "/dev/faults", faults), answered)
 
 
 def _read_again(app: App) -> None:
-    app.client.prefetcher.clear()
-    app.page.refresh()
+    app.tab.refresh()
 
 
 def _restart_polls(app: App) -> None:
     if app.page.screen.jobs():
         _read_again(app)
     else:
-        app.router.go("/")
+        app.tab.router.go("/")

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from fewer import Host, Request, Response
-    from fewer.host import Cancel, OnReply
+    from fewer.host import Cancel, OnReply, Transport
 
 MAX_KEPT = 200
 
@@ -40,11 +40,10 @@ class Recorder:
         self.requests = 0  # and the requests that carried them.
         self.backoff_ends = 0.0
         self._clock = host.clock
-        self._transport = host.transport
         self._traces: dict[str, Any] = {}
         self._last_poll: Exchange | None = None
         self._count = 0
-        host.transport = self._send
+        host.intercept(self._send)
         host.on("trace", self._on_trace)
 
     def _on_trace(self, what: str, facts: dict[str, Any]) -> None:
@@ -57,9 +56,9 @@ class Recorder:
         elif what == "flushed" and not facts["left"]:
             self.backoff_ends = 0
 
-    def _send(self, request: Request, on_reply: OnReply) -> Cancel:
+    def _send(self, request: Request, on_reply: OnReply, send: Transport) -> Cancel:
         if request.url.startswith("/dev/"):
-            return self._transport(request, on_reply)
+            return send(request, on_reply)
         exchange = self._begin(request.url)
 
         def answered(response: Response) -> None:
@@ -71,7 +70,7 @@ class Recorder:
                     self.requests += 1
             on_reply(response)
 
-        abort = self._transport(request, answered)
+        abort = send(request, answered)
 
         def cancel() -> None:
             if exchange.ended is None:

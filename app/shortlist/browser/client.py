@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING
 from fewer import Batcher, Lane, Outbox, Poller, Request, Response
 from fewer.poller import with_ids
 from shortlist.browser.prefetch import Prefetcher
+from shortlist.contract.limits import MAX_IDS
+from shortlist.screens.choices import choice_in
 from shortlist.screens.job import reads_of
-from shortlist.screens.state import is_choice
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
     from fewer import Host
-    from shortlist.screens.state import Card, VisitorState
+    from shortlist.contract.jobs import Job
+    from shortlist.contract.reports import ChoiceKind
+    from shortlist.screens.state import KnownScore, VisitorState
 
 
 class Client:
@@ -48,11 +51,16 @@ class Client:
             on_drop=self._report_dropped,
             on_error=lambda reply, reports: on_other_visitor() if reply.needs_sign_in else None,
         )
-        rider = self.outbox if self._delivery["ride_along"] else None
-        self.batcher = Batcher(host, "/api/batch", carry=rider)
+        carried = self.outbox if self._delivery["ride_along"] else None
+        self.batcher = Batcher(host, "/api/batch", carry=carried)
         self.prefetcher = Prefetcher(host, self.batcher)
         self.poller = Poller(
-            host, self._poll, self._scored, read=_scores_in, hold=self._delivery["hold"]
+            host,
+            self._poll,
+            self._scored,
+            read=_scores_in,
+            hold=self._delivery["hold"],
+            limit=MAX_IDS,
         )
 
     def read(self, urls: dict[str, str], on_replies: Callable[[dict[str, Response]], None]) -> None:
@@ -87,23 +95,31 @@ class Client:
         if following and not self.prefetcher.has(reads_of(following[0])["posting"]):
             self.prefetcher.fetch([url for each in following for url in reads_of(each).values()])
 
+    def choose(self, kind: ChoiceKind, job: str, **data: object) -> None:
+        """Queue a report of one of `choices.KINDS`. It shows at once, and beats earlier ones."""
+        after = max(self.state.choice(kind, job)["at"], self.state.session["latest"])
+        self.outbox.add(kind, dict(data, job=job), lane="votes", after=after)
+
     def vote(self, job: str, choice: str | None) -> None:
-        self._choose("vote", {"job": job, "choice": choice})
+        self.choose("vote", job, choice=choice)
 
     def mark_applied(self, job: str, applied: bool) -> None:
-        self._choose("applied", {"job": job, "applied": applied})
+        self.choose("applied", job, applied=applied)
 
-    def view(self, job: Card) -> None:
+    def view(self, job: Job) -> None:
         lane = "online views" if job["online"] else "views"
         self.outbox.add("view", {"job": job["id"]}, lane=lane)
 
     def recall_queued_votes(self) -> list[str]:
         """Put queued choices over the server's, and return the jobs that have a queued vote."""
         jobs = []
-        for report in filter(is_choice, self.outbox.waiting()):
-            self._note(report)
-            if report["kind"] == "vote":
-                jobs.append(report["data"]["job"])
+        for report in self.outbox.waiting():
+            choice = choice_in(report)
+            if choice:
+                self.state.apply_report(choice)
+                self.unsaved.add(report["id"])
+                if choice["kind"] == "vote":
+                    jobs.append(choice["job"])
         return jobs
 
     def leave_module(self) -> None:
@@ -111,33 +127,28 @@ class Client:
         self.batcher.flush()
         self.outbox.flush("navigation")
 
-    def _choose(self, kind: str, data: dict[str, Any]) -> None:
-        after = max(self.state.chosen_at(kind, data["job"]), self.state.session["latest"])
-        self.outbox.add(kind, data, lane="votes", after=after)
-
     def _poll(self, ids: list[str]) -> Request:
         return Request("GET", with_ids("/api/scores", ids) + ("&detail=1" if self._detail else ""))
 
-    def _scored(self, scores: dict[str, Any]) -> None:
+    def _scored(self, scores: dict[str, KnownScore]) -> None:
         self.state.scores.update(scores)
         self._on_change("scores")
 
-    def _note(self, report: dict[str, Any]) -> None:
-        self.state.apply_report(report)
-        self.unsaved.add(report["id"])
-
     def _report_changed(self, report: dict[str, Any], waiting: bool) -> None:
-        if not is_choice(report):
+        choice = choice_in(report)
+        if choice is None:
             return
         if waiting:
-            self._note(report)
+            self.state.apply_report(choice)
+            self.unsaved.add(report["id"])
         else:
             self.unsaved.discard(report["id"])
         self._on_change("choices")
 
     def _report_dropped(self, report: dict[str, Any], reason: str) -> None:
-        if is_choice(report) and reason != "forgotten":
-            self.state.retract(report)
+        choice = choice_in(report)
+        if choice and reason != "forgotten":
+            self.state.retract(choice)
             self._on_lost_choice(reason)
 
 

@@ -7,13 +7,13 @@ import js
 
 from fewer import Request, Response
 from fewer.browser import Browser
-from shortlist.browser.renderer import attribute, element
+from shortlist.browser.dom import attribute, element
 from shortlist.screens import words
 
 ASK_EVERY = 0.5
 RETRY_AFTER = 3
 ANNOUNCE_EVERY = 10
-MOST_SHOWN = 200
+MAX_SHOWN = 200
 NOUNS = {"view": "view", "vote": "Yes vote"}
 
 
@@ -56,7 +56,7 @@ class LiveDesk:
                 if arrival["kind"] == "view":
                     _show_count("views", int(attribute(element("views"), "data-count")) + 1)
         self._last_seen = {arrival["key"] for arrival in arrivals}
-        while self._feed.childElementCount > MOST_SHOWN:
+        while self._feed.childElementCount > MAX_SHOWN:
             if self._feed.lastElementChild.contains(js.document.activeElement):
                 break
             self._feed.lastElementChild.remove()

@@ -8,25 +8,25 @@ They can come apart while a page is open too, so `SessionWatcher` checks every r
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from fewer import Request
 from shortlist.browser.stored import StoredText
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import TypeVar
 
     from fewer import Response
     from fewer.browser import Browser
-    from fewer.host import Cancel, OnReply
+    from fewer.host import Cancel, OnReply, Transport
+    from shortlist.contract.visitors import Session
 
-    Session = dict[str, Any]
+    Answer = TypeVar("Answer")
 
-STORAGE_PATIENCE = 5
-LONGEST_PAUSE = 30
+STORAGE_TIMEOUT = 5
+MAX_PAUSE = 30
 VISITOR_HEADER = "Shortlist-Visitor"
-CHANGEABLE = ("key", "has_resume", "resume_key")
 
 # Why the server may refuse a kept key, by status, as the visitor is told it.
 REFUSALS = {
@@ -78,17 +78,22 @@ def establish(
     def give_up(owner: str, status: int) -> None:
         if owner != session["id"]:
             notice(browser).set(REFUSALS[status])
-        keep(browser, session, lambda: on_known(session, "" if status == 409 else owner))
+        keep(
+            browser,
+            session["site"],
+            session["key"],
+            lambda: on_known(session, "" if status == 409 else owner),
+        )
 
     def recover(key: str, pause: float) -> None:
         def answered(reply: Response) -> None:
             if reply.ok and isinstance(reply.body, dict) and reply.body.get("id") == owner_of(key):
-                on_known(reply.body, "")
+                on_known(cast("Session", reply.body), "")
             elif is_refusal(reply):
                 give_up(owner_of(key), reply.body["status"])
             else:  # Going on as someone else would strand the reports that are waiting.
                 wait = reply.retry_after(browser.clock.epoch_ms()) + pause * browser.random()
-                browser.clock.call_later(wait, lambda: recover(key, min(pause * 2, LONGEST_PAUSE)))
+                browser.clock.call_later(wait, lambda: recover(key, min(pause * 2, MAX_PAUSE)))
 
         browser.send(recovery(key), answered)
 
@@ -97,13 +102,15 @@ def establish(
         notice(browser).set(RESET)
     last_site.set(session["site"])
     key = key or session["key"]
-    browser.database.set_default(_slot(session), key, _in_time(browser, compare, key))
+    browser.database.set_default(
+        _storage_key(session["site"]), key, _in_time(browser, compare, key)
+    )
 
 
-def keep(browser: Browser, session: Session, on_kept: Callable[[], None]) -> None:
-    """From now on, this browser is that session's visitor."""
-    browser.database.set(_slot(session), session["key"])
-    browser.database.load(_slot(session), _in_time(browser, lambda values: on_kept(), {}))
+def keep(browser: Browser, site: str, key: str, on_kept: Callable[[], None]) -> None:
+    """From now on, this browser is that key's visitor."""
+    browser.database.set(_storage_key(site), key)
+    browser.database.load(_storage_key(site), _in_time(browser, lambda values: on_kept(), {}))
 
 
 class SessionWatcher:
@@ -126,7 +133,7 @@ class SessionWatcher:
         self._on_change = on_change
         self._on_lost = on_lost
         self._waiting: list[Callable[[], None]] = []
-        self._transport, browser.transport = browser.transport, self._send
+        browser.intercept(self._send)
 
     def check(self, then: Callable[[], None] = lambda: None) -> None:
         """Ask the server who this is. `then` follows, unless it is someone else."""
@@ -136,31 +143,34 @@ class SessionWatcher:
 
     def _answered(self, reply: Response) -> None:
         if not (reply.ok and isinstance(reply.body, dict) and "key" in reply.body):
-            self._carry_on()
+            self._release_waiting()
         elif reply.body["site"] != self._session["site"]:
             self._on_lost("")
         else:
-            establish(self._browser, reply.body, self._established, self._session["key"])
+            session = cast("Session", reply.body)
+            establish(self._browser, session, self._established, self._session["key"])
 
     def _established(self, session: Session, deleted_owner: str) -> None:
         if session["id"] != self._session["id"]:
             self._on_lost(deleted_owner)
             return
-        changed = [name for name in CHANGEABLE if session[name] != self._session[name]]
-        for name in changed:
-            self._session[name] = session[name]
-        self._carry_on()
+        before = self._session.copy()
+        self._session["key"] = session["key"]
+        self._session["has_resume"] = session["has_resume"]
+        self._session["resume_key"] = session["resume_key"]
+        changed = self._session != before
+        self._release_waiting()
         if changed:
             self._on_change()
 
-    def _carry_on(self) -> None:
+    def _release_waiting(self) -> None:
         waiting, self._waiting = self._waiting, []
         for then in waiting:
             then()
 
-    def _send(self, request: Request, on_reply: OnReply) -> Cancel:
+    def _send(self, request: Request, on_reply: OnReply, send: Transport) -> Cancel:
         if request.url in ("/api/session", "/api/recover"):
-            return self._transport(request, on_reply)
+            return send(request, on_reply)
         aborts: list[Cancel] = []
 
         def first_reply(reply: Response) -> None:
@@ -174,13 +184,13 @@ class SessionWatcher:
 
         def again() -> None:
             if aborts:
-                aborts.append(self._transport(request, second_reply))
+                aborts.append(send(request, second_reply))
 
         def second_reply(reply: Response) -> None:
             # A browser that blocks cookies can still search. Reports name their own owner.
             if reply.status == 409 and request.method in ("GET", "POST"):
                 del request.headers[VISITOR_HEADER]
-                aborts.append(self._transport(request, on_reply))
+                aborts.append(send(request, on_reply))
             else:
                 on_reply(reply)
 
@@ -189,24 +199,24 @@ class SessionWatcher:
                 aborts.pop()()
 
         request.headers[VISITOR_HEADER] = self._session["id"]
-        aborts.append(self._transport(request, first_reply))
+        aborts.append(send(request, first_reply))
         return abort
 
 
 def _in_time(
-    browser: Browser, on_answer: Callable[[Any], None], default: Any
-) -> Callable[[Any], None]:
+    browser: Browser, on_answer: Callable[[Answer], None], default: Answer
+) -> Callable[[Answer], None]:
     """A callback for IndexedDB, which may never answer. `on_answer` is called once either way."""
     waiting = [True]
 
-    def answer(value: Any) -> None:
+    def answer(value: Answer) -> None:
         if waiting:
             waiting.clear()
             on_answer(value)
 
-    browser.clock.call_later(STORAGE_PATIENCE, lambda: answer(default))
+    browser.clock.call_later(STORAGE_TIMEOUT, lambda: answer(default))
     return answer
 
 
-def _slot(session: Session) -> str:
-    return f"shortlist:{session['site']}:key"
+def _storage_key(site: str) -> str:
+    return f"shortlist:{site}:key"

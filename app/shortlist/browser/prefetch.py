@@ -21,15 +21,15 @@ class Prefetcher:
         host.on("hidden", self.clear)
 
     def get(self, url: str) -> Call:
-        """The prefetched read if there is a sound one, and otherwise a new one."""
+        """The prefetched read if there is a usable one, and otherwise a new one."""
         return self._calls.pop(url)[1] if self.has(url) else self._batcher.get(url)
 
     def has(self, url: str) -> bool:
         if url not in self._calls:
             return False
         time, call = self._calls[url]
-        sound = call.response is None or call.response.ok
-        return sound and self._clock.now() - time < FRESH_SECONDS
+        usable = call.response is None or call.response.ok
+        return usable and self._clock.now() - time < FRESH_SECONDS
 
     def fetch(self, urls: Iterable[str]) -> None:
         """Read these in one batch, in place of any read earlier."""

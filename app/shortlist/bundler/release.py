@@ -39,7 +39,7 @@ def _build(checkout: Path, store: Store) -> Manifest:
     sources = browser_sources(checkout)
     config = Template((checkout / "pyscript.toml").read_text(encoding="utf-8"))
 
-    site = store.publish("site", read(checkout / "static", "*.css", "*.svg", "*.png", "*.ico"))
+    site = store.publish("site", _site_files(checkout / "static"))
     morph = store.publish("idiomorph", read(node_modules / "idiomorph/dist", "idiomorph.min.js"))
     # PyScript loads its error plugin even to turn it off.
     core = read(node_modules / "@pyscript/core/dist", "core.js", "core-*.js", "error-*.js")
@@ -59,6 +59,7 @@ def _build(checkout: Path, store: Store) -> Manifest:
             "preloads": "\n".join(map(_preload, urls)),
             "bundle": bundle,
             "script_type": script_type,
+            "entry": "shortlist.browser.main",
             # As JSON in the page, it costs neither a request nor a TOML parser.
             "config": html.escape(json.dumps(tomllib.loads(settings)), quote=False),
         }
@@ -81,6 +82,13 @@ def _build(checkout: Path, store: Store) -> Manifest:
     }
     template = (checkout / "index.html").read_text(encoding="utf-8")
     return Manifest(files=store.published, site=site, template=template, slots=runtimes)
+
+
+def _site_files(static: Path) -> Files:
+    """Stylesheets and icons. Those in styles/ are served as the rest of style.css."""
+    files = read(static, "*.css", "*.svg", "*.png", "*.ico")
+    parts = read(static, "style.css") | read(static, "styles/*.css")
+    return {**files, "style.css": b"\n".join(parts.values())}
 
 
 def _preload(url: str) -> str:

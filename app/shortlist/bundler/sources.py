@@ -9,6 +9,8 @@ INCLUDED = (
     "fewer/**/*.py",
     "shortlist/__init__.py",
     "shortlist/browser/**/*.py",
+    "shortlist/contract/__init__.py",
+    "shortlist/contract/limits.py",
     "shortlist/screens/**/*.py",
 )
 LEFT_OUT = {"fewer/asgi.py", "fewer/blocking.py", "fewer/testing.py", "shortlist/browser/desk.py"}

@@ -8,7 +8,6 @@ from fewer.text import quote
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
 _HEX = "0123456789abcdefABCDEF"
 
@@ -26,11 +25,11 @@ class Address:
             if value:
                 self.params[name] = value
 
-    def pick(self, names: Iterable[str]) -> list[tuple[str, Any]]:
+    def pick(self, names: Iterable[str]) -> list[tuple[str, str]]:
         return [(name, self.params[name]) for name in names if name in self.params]
 
 
-def link(path: str, params: Iterable[tuple[str, Any]]) -> str:
+def link(path: str, params: Iterable[tuple[str, object]]) -> str:
     query = "&".join(name + "=" + quote(str(value)) for name, value in params if value)
     return path + "?" + query if query else path
 

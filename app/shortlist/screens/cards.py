@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.screens import words
-from shortlist.screens.html import Html, button, h
+from shortlist.screens import controls, words
+from shortlist.screens.html import Html, h
 from shortlist.screens.screen import job_url
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from shortlist.screens.state import Card, VisitorState
-
-CHOICES = ("yes", "maybe", "no")
+    from shortlist.contract.jobs import Card, Job
+    from shortlist.screens.state import VisitorState
 
 
-def row(job: Card, state: VisitorState, extra: Any = None) -> Html:
+def row(job: Card, state: VisitorState, extra: object = None) -> Html:
     job_id = job["id"]
     return h(
         "li.row",
@@ -27,18 +23,18 @@ def row(job: Card, state: VisitorState, extra: Any = None) -> Html:
             facts(job),
         ),
         score(job_id, state),
-        h("div.actions", votes(job, state), extra),
+        h("div.actions", controls.votes(job, state), extra),
         id="job-" + job_id,
         data_job_id=job_id,
         data_vote=state.vote(job_id),
     )
 
 
-def facts(job: Card) -> list[Html]:
+def facts(job: Card | Job) -> list[Html]:
     place = job["location"]
-    workplace = "hybrid" if job.get("hybrid") else "remote" if job["remote"] else ""
+    workplace = "hybrid" if job["hybrid"] else "remote" if job["remote"] else ""
     if workplace not in place.lower():
-        place = f"{place} ({workplace})" if place else label(workplace)
+        place = f"{place} ({workplace})" if place else words.capitalised(workplace)
     closes = job["closes"]
     return [
         h("p.where", " · ".join([text for text in (job["employer"], place) if text])),
@@ -49,7 +45,7 @@ def facts(job: Card) -> list[Html]:
             h("span.tag.closed", "Closed")
             if job["closed"]
             else closes and h("span", "Closes ", words.day(closes)),
-            job.get("online") and h("span.tag.online", "Employer online"),
+            job["online"] and h("span.tag.online", "Employer online"),
             job["sample"] and h("span.tag", "Sample posting"),
         ),
     ]
@@ -58,19 +54,19 @@ def facts(job: Card) -> list[Html]:
 def score(job: str, state: VisitorState) -> Html:
     """Every state fills the same box, so that nothing moves when it changes."""
     found = state.score(job)
-    state, band = found["state"], None
-    content: list[Any]
-    if state == "ready":
+    band = None
+    content: list[object]
+    if found["state"] == "ready":
         value = found["score"]
         band = "high" if value >= 65 else "middle" if value >= 35 else "low"
         content = [_ring(value), h("span.unseen", "Match score "), h("strong", value)]
-    elif state == "pending":
+    elif found["state"] == "pending":
         content = [_ring(0), h("span.unseen", "Scoring")]
     else:
-        label = "Failed" if state == "failed" else "Stalled"
-        content = [h("small", label), button("Retry", "retry", ".link", id="retry-" + job)]
+        word = "Failed" if found["state"] == "failed" else "Stalled"
+        content = [h("small", word), controls.retry(job)]
     meaning = "How well the résumé matches this job, out of 100"
-    return h("div.score", content, title=meaning, data_score_state=state, data_band=band)
+    return h("div.score", content, title=meaning, data_score_state=found["state"], data_band=band)
 
 
 def _ring(percent: int) -> Html:
@@ -81,42 +77,11 @@ def _ring(percent: int) -> Html:
     )
 
 
-def votes(job: Card, state: VisitorState, order: Sequence[str] = CHOICES, key: str = "") -> Html:
-    """Buttons keep their focus through a redraw for as long as `key` stays the same."""
-    chosen = state.vote(job["id"])
-    buttons = [
-        button(
-            label(choice),
-            "vote",
-            "." + choice,
-            value=choice,
-            id=f"{choice}-{key or job['id']}",
-            aria_pressed="true" if choice == chosen else "false",
-        )
-        for choice in order
-    ]
-    return h("div.votes", buttons, role="group", aria_label="Your choice: " + job["title"])
-
-
-def label(choice: str) -> str:
-    return choice[0].upper() + choice[1:]
-
-
-def applying(job: Card, state: VisitorState) -> list[Any]:
-    """The link to apply by, if there is one, and the Applied mark."""
-    pressed = "true" if state.applied(job["id"]) else "false"
-    return [
-        job["url"].lower().startswith(("https://", "http://"))
-        and h("a.button.primary.away", "Apply", href=job["url"], target="_blank", rel="noreferrer"),
-        button("Applied", "applied", ".check", id="applied-" + job["id"], aria_pressed=pressed),
-    ]
-
-
 def sample_notice(state: VisitorState) -> Html | None:
     if state.session["has_resume"]:
         return None
     return h("p.notice", "Scores are for a sample résumé. ", h("a", "Add yours", href="/profile"))
 
 
-def empty(heading: str, *advice: Any) -> Html:
+def empty(heading: str, *advice: object) -> Html:
     return h("div.empty", h("h2", heading), advice)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Iterable
 
 VOID = ("input",)
 
@@ -15,7 +15,7 @@ class Html:
         self.text = text
 
 
-def h(tag: str, *children: Any, **attributes: Any) -> Html:
+def h(tag: str, *children: object, **attributes: object) -> Html:
     """`h("a.quiet", "Home", href="/")` is `<a class="quiet" href="/">Home</a>`.
 
     A child may be text, a number, `Html` or a list of these; None and False are left out, as
@@ -42,7 +42,7 @@ def escape(text: str) -> str:
     return text.replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _write(children: Any, parts: list[str]) -> None:
+def _write(children: Iterable[object], parts: list[str]) -> None:
     for child in children:
         if isinstance(child, Html):
             parts.append(child.text)
@@ -52,7 +52,7 @@ def _write(children: Any, parts: list[str]) -> None:
             parts.append(escape(str(child)))
 
 
-def button(label: Any, action: str, style: str = "", **attributes: Any) -> Html:
+def button(label: object, action: str, style: str = "", **attributes: object) -> Html:
     """A button that calls the page's `on_<action>`."""
     return h("button" + style, label, type="button", data_action=action, **attributes)
 

@@ -2,38 +2,43 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from shortlist.contract.limits import MAX_UPLOAD_BYTES
 from shortlist.screens.html import Html, button, h
 from shortlist.screens.screen import Screen
 
 if TYPE_CHECKING:
-    from typing import Any
-
     from fewer import Response
+    from shortlist.contract.visitors import Profile
     from shortlist.screens.address import Address
     from shortlist.screens.screen import Regions
     from shortlist.screens.state import VisitorState
 
-OVERTAKEN = (
+UPLOAD_LIMIT = f"{MAX_UPLOAD_BYTES // 2**20} MB"
+CONFLICT = (
     "You have unsaved changes, and another résumé has been saved in another tab or on another "
     "device. Save to replace that one, or discard your changes to see it. "
 )
 
 
 class ProfileScreen(Screen):
-    module = "profile"
+    name = "profile"
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         super().__init__(address, state)
         self.outcome: tuple[bool, str] | None = None  # Of the last save: success, and in words.
         self.edited = False  # The form's text is not what is saved.
-        self.overtaken = False  # And another résumé has been saved since the editing began.
+        self.conflicting = False  # And another résumé has been saved since the editing began.
         self.offering_switch = False
         self.link_failure = ""  # Why a private link could not be followed, if it may yet be.
         self.confirming = ""  # The action that the visitor is being asked about.
         # The form is drawn once. From then on its text is the page's business, not a redraw's.
         self._first_text = ""
+
+    @property
+    def profile(self) -> Profile | None:
+        return cast("Profile | None", self.body("profile"))
 
     def reads(self) -> dict[str, str]:
         return {"profile": "/api/profile"}
@@ -41,19 +46,22 @@ class ProfileScreen(Screen):
     def take(self, replies: dict[str, Response]) -> None:
         if self.body("profile") is None:
             super().take(replies)
-            self._first_text = (self.body("profile") or {}).get("resume", "")
+            self._first_text = self.profile["resume"] if self.profile else ""
         elif replies["profile"].ok:
             super().take(replies)
 
     def heading(self) -> str:
         return "Your profile"
 
+    def private_link(self) -> str:
+        return "/profile#key=" + self.state.session["key"]
+
     def regions(self) -> Regions:
         return [
             ("profile-head", [h("h1", self.heading()), self._link_status()]),
             ("resume-form", self._resume()),
             ("resume-status", self._status()),
-            ("own-data", [self._private_link(), self._data()]),
+            ("own-data", [self._other_devices(), self._data()]),
         ]
 
     def _link_status(self) -> Html | None:
@@ -62,16 +70,16 @@ class ProfileScreen(Screen):
             return h("p.problem", words, button("Try again", "switch", ".link"))
         return _offer() if self.offering_switch else None
 
-    def _resume(self) -> Any:
-        profile = self.body("profile")
-        if profile is None:
+    def _resume(self) -> object:
+        if self.profile is None:
             return self.placeholder("profile")
         kinds = ".pdf,.docx,.txt,.md,.json"
         return [
             h("h2", h("label", "Résumé", for_="resume")),
             h(
                 "p.quiet",
-                "Paste it, or upload a PDF, DOCX, text or JSON Resume file of up to 5 MB.",
+                "Paste it, or upload a PDF, DOCX, text or JSON Resume file of up to ",
+                UPLOAD_LIMIT + ".",
             ),
             h(
                 "textarea",
@@ -92,21 +100,20 @@ class ProfileScreen(Screen):
             ),
         ]
 
-    def _status(self) -> list[Any]:
-        profile, parts = self.body("profile"), []
+    def _status(self) -> list[Html]:
+        profile, parts = self.profile, []
         if self.outcome:
             succeeded, words = self.outcome
             parts.append(h("p.notice" if succeeded else "p.problem", words))
         if self.edited:
-            words = OVERTAKEN if self.overtaken else "You have unsaved changes. "
+            words = CONFLICT if self.conflicting else "You have unsaved changes. "
             parts.append(h("p.notice", words, button("Discard changes", "discard", ".link")))
         if profile and not self.state.session["has_resume"]:
             summary = h("summary", "Until you add yours, scores are for this sample résumé")
             parts.append(h("details", summary, h("pre", profile["sample"])))
         return parts
 
-    def _private_link(self) -> Html:
-        url = "/profile#key=" + self.state.session["key"]
+    def _other_devices(self) -> Html:
         choices = [
             button("Copy the link", "copy", id="copy"),
             button("Replace the link", "ask", value="replace", id="replace"),
@@ -123,14 +130,14 @@ class ProfileScreen(Screen):
             h(
                 "p",
                 "There is no account. Your ",
-                h("a", "private link", href=url, id="private-link"),
+                h("a", "private link", href=self.private_link(), id="private-link"),
                 " opens your shortlist anywhere. Anyone who has it can read and change your data.",
             ),
             h("div.actions", choices),
         )
 
     def _data(self) -> Html:
-        choices: list[Any] = [
+        choices = [
             button("Export my data", "download", value="/api/me/export", id="export"),
             button("Delete my data", "ask", ".danger", value="delete", id="delete"),
         ]

@@ -1,4 +1,4 @@
-"""What every page's view has in common."""
+"""What every screen has in common."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ from fewer.text import quote
 from shortlist.screens.html import Html, button, h
 
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Sequence
 
     from fewer import Response
+    from shortlist.contract.jobs import JobSummary
     from shortlist.screens.address import Address
-    from shortlist.screens.state import Card, VisitorState
+    from shortlist.screens.state import VisitorState
 
-    Regions = list[tuple[str, Any]]
+    Regions = list[tuple[str, object]]
 
 
 class Screen:
@@ -24,7 +25,7 @@ class Screen:
     its own keeps whatever is typed in it.
     """
 
-    module = ""
+    name = ""  # Pairs it with its page, and is `main[data-page]` in its stylesheet.
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         self.address = address
@@ -38,7 +39,7 @@ class Screen:
     def take(self, replies: dict[str, Response]) -> None:
         self.replies.update(replies)
 
-    def jobs(self) -> list[Card]:
+    def jobs(self) -> Sequence[JobSummary]:
         """The jobs whose scores it shows, or soon will."""
         return []
 
@@ -59,8 +60,8 @@ class Screen:
     def status(self) -> int:
         return 200
 
-    def body(self, name: str) -> Any:
-        """The JSON of a read that succeeded, or None."""
+    def body(self, name: str) -> object:
+        """The JSON of a read that succeeded, or None. A screen casts it to its contract, once."""
         reply = self.replies.get(name)
         return reply.body if reply and reply.ok else None
 

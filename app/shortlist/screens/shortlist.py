@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from fewer.poller import with_ids
-from shortlist.screens import cards, words
+from shortlist.contract.limits import MAX_IDS
+from shortlist.screens import cards, controls, words
 from shortlist.screens.html import Html, button, h
 from shortlist.screens.screen import Screen, job_url
 
 if TYPE_CHECKING:
-    from typing import Any
-
     from fewer import Response
+    from shortlist.contract.jobs import Card
+    from shortlist.contract.lists import Cards
     from shortlist.screens.address import Address
     from shortlist.screens.screen import Regions
-    from shortlist.screens.state import Card, VisitorState
+    from shortlist.screens.state import VisitorState
 
 GROUPS = [("yes", "Yes"), ("maybe", "Maybe"), ("removed", "Removed just now")]
-IDS_PER_READ = 100
 
 
 class ShortlistScreen(Screen):
-    module = "shortlist"
+    name = "shortlist"
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         super().__init__(address, state)
@@ -32,15 +32,16 @@ class ShortlistScreen(Screen):
 
     def reads(self) -> dict[str, str]:
         reads = {"saved": "/api/shortlist"}
-        for start in range(0, len(self.unsaved), IDS_PER_READ):
-            ids = self.unsaved[start : start + IDS_PER_READ]
+        for start in range(0, len(self.unsaved), MAX_IDS):
+            ids = self.unsaved[start : start + MAX_IDS]
             reads[f"unsaved {start}"] = with_ids("/api/jobs", ids)
         return reads
 
     def take(self, replies: dict[str, Response]) -> None:
         super().take(replies)
         for name in replies:
-            for job in (self.body(name) or {}).get("jobs", ()):
+            listed = cast("Cards | None", self.body(name))
+            for job in listed["jobs"] if listed else []:
                 self.state.add_card(job)
                 if self._group(job) != "removed":
                     self.cards[job["id"]] = job
@@ -51,7 +52,7 @@ class ShortlistScreen(Screen):
         """By group, and then the best score first."""
         order = [name for name, _ in GROUPS]
         ranked = [
-            (order.index(self._group(job)), -self.state.score(key).get("score", -1), key)
+            (order.index(self._group(job)), -self._points(key), key)
             for key, job in self.cards.items()
         ]
         return [self.cards[key] for _, _, key in sorted(ranked)]
@@ -67,8 +68,11 @@ class ShortlistScreen(Screen):
     def regions(self) -> Regions:
         export = bool(self.cards) and button("Export CSV", "export")
         return [
-            ("kept-head", [h("div.bar", h("h1", self.heading()), export), self._export_status()]),
-            ("kept", self._kept()),
+            (
+                "shortlist-head",
+                [h("div.bar", h("h1", self.heading()), export), self._export_status()],
+            ),
+            ("shortlist-groups", self._groups()),
         ]
 
     def _export_status(self) -> Html | None:
@@ -78,7 +82,7 @@ class ShortlistScreen(Screen):
         now = button("Export now", "export_now", ".link", id="export-now")
         return h("p.notice", waiting, now)
 
-    def _kept(self) -> Any:
+    def _groups(self) -> object:
         if self.body("saved") is None:
             return self.placeholder("saved")
         if not self.cards:
@@ -98,7 +102,11 @@ class ShortlistScreen(Screen):
 
     def _row(self, job: Card) -> Html:
         how = not job["url"] and h("a.button", "How to apply", href=job_url(job["id"]) + "#apply")
-        return cards.row(job, self.state, [how, cards.applying(job, self.state)])
+        return cards.row(job, self.state, [how, controls.applying(job, self.state)])
+
+    def _points(self, job: str) -> int:
+        score = self.state.score(job)
+        return score["score"] if score["state"] == "ready" else -1
 
     def _group(self, job: Card) -> str:
         vote = self.state.vote(job["id"])

@@ -4,76 +4,73 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shortlist.screens.choices import KINDS
+
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Literal, TypedDict
 
-    Card = dict[str, Any]
+    from shortlist.contract.jobs import Card
+    from shortlist.contract.reports import Choice, ChoiceKind, Choices
+    from shortlist.contract.scores import PendingScore, Score
+    from shortlist.contract.visitors import Session
+    from shortlist.screens.choices import ReportedChoice
 
-PENDING: dict[str, Any] = {"state": "pending"}
+    class StalledScore(TypedDict):
+        """The poller has given up waiting for it."""
 
+        state: Literal["stalled"]
 
-def is_choice(report: dict[str, Any]) -> bool:
-    """Whether it is a vote or an Applied mark that a page can show. Storage may hold anything."""
-    data = report["data"]
-    return (
-        report["kind"] in ("vote", "applied")
-        and isinstance(data, dict)
-        and isinstance(data.get("job"), str)
-        and data.get("choice") in ("yes", "maybe", "no", None)
-    )
+    KnownScore = Score | StalledScore
+
+PENDING: PendingScore = {"state": "pending"}
+NOT_CHOSEN: Choice = {"value": None, "at": -1}
 
 
 class VisitorState:
     """Of two choices on a job the later stands, so no reply can undo a newer vote."""
 
-    def __init__(self, session: dict[str, Any]) -> None:
+    def __init__(self, session: Session) -> None:
         self.session = session
-        self.scores: dict[str, dict[str, Any]] = {}
-        self._choices: dict[tuple[str, str], tuple[int, str | None]] = {}
+        self.scores: dict[str, KnownScore] = {}
+        self._choices: dict[tuple[ChoiceKind, str], Choice] = {}
         # The list that the visitor last looked at, which a job's page steps through.
         self.result_ids: list[str] = []
         self.results_url = "/"
 
-    def score(self, job: str) -> dict[str, Any]:
+    def score(self, job: str) -> KnownScore:
         return self.scores.get(job, PENDING)
 
+    def choice(self, kind: ChoiceKind, job: str) -> Choice:
+        return self._choices.get((kind, job), NOT_CHOSEN)
+
     def vote(self, job: str) -> str | None:
-        return self._choices.get(("vote", job), (0, None))[1]
+        return self.choice("vote", job)["value"]
 
     def applied(self, job: str) -> bool:
-        return bool(self._choices.get(("applied", job), (0, None))[1])
-
-    def chosen_at(self, kind: str, job: str) -> int:
-        return self._choices.get((kind, job), (-1, None))[0]
+        return bool(self.choice("applied", job)["value"])
 
     def add_card(self, card: Card) -> None:
         self.scores[card["id"]] = card["score"] or PENDING
         self.add_choices(card["id"], card["choices"])
 
-    def add_choices(self, job: str, choices: dict[str, Any]) -> None:
+    def add_choices(self, job: str, choices: Choices) -> None:
         for kind, choice in choices.items():
-            self._choose(kind, job, choice["at"], choice["value"])
+            if choice["at"] >= self.choice(kind, job)["at"]:
+                self._choices[kind, job] = choice
 
-    def apply_report(self, report: dict[str, Any]) -> None:
-        kind, data = report["kind"], report["data"]
-        value = data.get("choice") if kind == "vote" else "yes" if data.get("applied") else None
-        self._choose(kind, data["job"], report["at"], value)
+    def apply_report(self, choice: ReportedChoice) -> None:
+        self.add_choices(choice["job"], {choice["kind"]: choice})
 
-    def retract(self, report: dict[str, Any]) -> None:
+    def retract(self, choice: ReportedChoice) -> None:
         """Stop showing a choice that will never be saved."""
-        kind, job = report["kind"], report["data"]["job"]
-        if self.chosen_at(kind, job) == report["at"]:
-            del self._choices[kind, job]
+        if self.choice(choice["kind"], choice["job"])["at"] == choice["at"]:
+            del self._choices[choice["kind"], choice["job"]]
 
     def forget(self, job: str) -> None:
         self.scores.pop(job, None)
-        self._choices.pop(("vote", job), None)
-        self._choices.pop(("applied", job), None)
+        for kind in KINDS:
+            self._choices.pop((kind, job), None)
 
     def following(self, job: str, count: int) -> list[str]:
         start = self.result_ids.index(job) + 1 if job in self.result_ids else len(self.result_ids)
         return self.result_ids[start : start + count]
-
-    def _choose(self, kind: str, job: str, at: int, value: str | None) -> None:
-        if at >= self.chosen_at(kind, job):
-            self._choices[kind, job] = (at, value)

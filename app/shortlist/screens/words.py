@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from typing import Any
+    from shortlist.contract.jobs import Pay
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 SYMBOLS = {"": "", "USD": "$", "EUR": "€", "GBP": "£"}
@@ -16,16 +16,20 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def capitalised(word: str) -> str:
+    return word[0].upper() + word[1:]
+
+
 def money(amount: float, currency: str) -> str:
     whole, cents = divmod(int(amount * 100 + 0.5), 100)
     figure = f"{whole:,}.{cents:02d}" if cents and whole < 1000 else f"{int(amount + 0.5):,}"
     return SYMBOLS.get(currency, currency + " ") + figure
 
 
-def pay(offer: dict[str, Any]) -> str:
+def pay(offer: Pay) -> str:
     low, high, currency = offer["min"], offer["max"], offer["currency"]
     if not low:
-        amount = "Up to " + money(high, currency)
+        amount = "Up to " + money(high or 0, currency)
     elif not high:
         amount = "From " + money(low, currency)
     elif low == high:

@@ -52,7 +52,9 @@ class Assets:
         ]
     )
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, head: str = "") -> None:
+        """`head` is HTML for the head of every page."""
+        self._head = head
         self.app: ASGIApp = Router([Route("/{file:path}", self._serve)])
         self._folder = folder
         self._manifest = manifest
@@ -83,7 +85,7 @@ class Assets:
 
     def _fill(self, title: str, body: str, head: str) -> dict[str, str]:
         site = self._manifest.site
-        return {"site": site, "title": html.escape(title), "head": head, "body": body}
+        return {"site": site, "title": html.escape(title), "head": self._head + head, "body": body}
 
     async def _serve(self, request: Request) -> Response:
         file = request.path_params["file"]

@@ -2,11 +2,11 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 from random import Random
-from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
@@ -34,7 +34,7 @@ class Outcome:
     reports: list[Report]
     unsent: list[Report]
     """Those of `reports` that the server had not answered for by the end."""
-    scores: dict[str, dict[str, Any]]
+    scores: Mapping[str, Mapping[str, object]]
     """By job, each as it was last seen."""
     requests: int
 

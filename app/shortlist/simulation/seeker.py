@@ -4,22 +4,27 @@ A script is a generator. It yields the seconds to wait, or the calls whose repli
 it runs on any `fewer.Host`: a real one, or `fewer.testing`'s in virtual time.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from functools import partial
 from itertools import count
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fewer import Host, Request, Response
 from shortlist.browser.client import Client
 from shortlist.screens.address import Address, link
-from shortlist.screens.carousel import DEAL_AT, CarouselScreen
+from shortlist.screens.carousel import REFILL_AT, CarouselScreen
 from shortlist.screens.job import JobScreen
 from shortlist.screens.screen import Screen, job_url
 from shortlist.screens.search import SearchScreen
 from shortlist.screens.state import VisitorState
 from shortlist.simulation import workloads
+
+if TYPE_CHECKING:
+    from shortlist.screens.state import KnownScore
 
 Report = dict[str, Any]
 Wait = Callable[[Callable[[Any], None]], object]
@@ -37,13 +42,13 @@ class Seeker:
     def __init__(self, host: Host, chance: Random, *, own_resume: bool = False) -> None:
         self.id = ""
         self.reports: list[Report] = []
-        self.scores: dict[str, dict[str, Any]] = {}
+        self.scores: dict[str, KnownScore] = {}
         self.finished = False
         self._host = host
         self._chance = chance
         self._own_resume = own_resume
         self._client: Client
-        self._module = ""
+        self._page = ""
 
     def start(self, visits: int | None = None) -> None:
         """Make this many visits, or go on until told to `finish`."""
@@ -106,12 +111,12 @@ class Seeker:
         yield from self._open(screen)
         for gap, choice in zip(gaps, choices, strict=True):
             yield gap
-            if not screen.hand:
+            if not screen.upcoming:
                 return
-            job = screen.hand[0]["id"]
-            screen.play()
+            job = screen.upcoming[0]["id"]
+            screen.advance()
             self.reports.append(self._made_by(self._client.vote, job, choice))
-            if len(screen.hand) <= DEAL_AT and not screen.exhausted:
+            if len(screen.upcoming) <= REFILL_AT and not screen.exhausted:
                 screen.unsaved = self._client.recall_queued_votes()
                 screen.take((yield self._reads(screen)))
                 self._watch(screen)
@@ -128,7 +133,7 @@ class Seeker:
                 return
             screen = JobScreen(Address(job_url(results.pop(0))), state)
             yield from self._open(screen)
-            if posting := screen.body("posting"):
+            if posting := screen.posting:
                 self.reports.append(self._made_by(self._client.view, posting))
                 self._client.prefetch_after(screen.job)
 
@@ -140,8 +145,8 @@ class Seeker:
     def _open(self, screen: Screen) -> Script:
         def load(resume: Callable[[Any], None]) -> None:
             self._reads(screen)(resume)
-            if screen.module != self._module:
-                self._module = screen.module
+            if screen.name != self._page:
+                self._page = screen.name
                 self._client.leave_module()
 
         self._client.poller.cancel()
@@ -154,7 +159,7 @@ class Seeker:
 
     def _watch(self, screen: Screen) -> None:
         self.scores |= {job["id"]: screen.state.score(job["id"]) for job in screen.jobs()}
-        self._client.watch(screen.unscored(), detail=screen.module == "job")
+        self._client.watch(screen.unscored(), detail=screen.name == "job")
 
     def _send_until_ok(self, request: Request) -> Script:
         while True:

@@ -7,30 +7,28 @@ from typing import TYPE_CHECKING
 from fewer.host import Alarm
 from shortlist.browser.pages.page import Page
 from shortlist.browser.pages.swipe import Swipe
-from shortlist.browser.renderer import closest
-from shortlist.screens.cards import label
-from shortlist.screens.carousel import DEAL_AT
+from shortlist.screens.carousel import REFILL_AT
+from shortlist.screens.words import capitalised
 
 if TYPE_CHECKING:
-    from typing import Any
-
-    from shortlist.browser.app import App
+    from shortlist.browser.events import Event
+    from shortlist.browser.tab import Tab
     from shortlist.screens.carousel import CarouselScreen
 
 KEYS = {"arrowright": "yes", "y": "yes", "arrowleft": "no", "n": "no", "m": "maybe"}
 UNDO_KEYS = ("u", "z", "backspace")
-DEAL_AGAIN_AFTER = 5
+READ_AGAIN_AFTER = 5
 
 
 class CarouselPage(Page):
     screen: CarouselScreen
 
-    def __init__(self, app: App, screen: CarouselScreen) -> None:
-        super().__init__(app, screen)
+    def __init__(self, tab: Tab, screen: CarouselScreen) -> None:
+        super().__init__(tab, screen)
         screen.unsaved = self.queued_votes
-        self._dealing = True
-        self._pause = Alarm(app.browser.clock, self._deal_again)
-        swipe = Swipe(self._swiped)
+        self._refilling = True
+        self._refill_timer = Alarm(tab.clock, self._refill)
+        swipe = Swipe(tab.document, self._swiped)
         self.on_pointerdown, self.on_pointermove = swipe.start, swipe.move
         self.on_pointerup, self.on_pointercancel = swipe.finish, swipe.cancel
 
@@ -39,55 +37,57 @@ class CarouselPage(Page):
         super().take_over()
 
     def refresh(self) -> None:
-        self.screen.hand = []
+        self.screen.upcoming = []
         self.screen.unsaved = self.client.recall_queued_votes()
-        self._dealing = True
+        self._refilling = True
         super().refresh()
 
     def close(self) -> None:
         super().close()
-        self._pause.stop()
+        self._refill_timer.stop()
 
     def shown(self) -> None:
         screen = self.screen
-        if screen.body("cards") is not None:
-            self.client.poller.cancel()  # Or, in a backlog, it would gather every card played.
+        if screen.batch is not None:
+            self.client.poller.cancel()  # Or, in a backlog, it would gather every card voted on.
         super().shown()
-        if screen.body("cards") is None or not (screen.hand or screen.exhausted):
-            clock = self.app.browser.clock
+        if screen.batch is None or not (screen.upcoming or screen.exhausted):
+            clock = self.tab.clock
             wait = screen.replies["cards"].retry_after(clock.epoch_ms())
-            self._pause.ring_by(clock.now() + max(wait, DEAL_AGAIN_AFTER))
+            self._refill_timer.ring_by(clock.now() + max(wait, READ_AGAIN_AFTER))
         else:
-            self._dealing = False
+            self._refilling = False
 
     def changed(self, what: str) -> None:
         if what == "choices":
             self.screen.drop_voted()
             self._fetch_undone()
-            if len(self.screen.hand) <= DEAL_AT and not (self._dealing or self.screen.exhausted):
-                self._dealing = True
-                self._pause.ring_by(self.app.browser.clock.now())
+            if len(self.screen.upcoming) <= REFILL_AT and not (
+                self._refilling or self.screen.exhausted
+            ):
+                self._refilling = True
+                self._refill_timer.ring_by(self.tab.clock.now())
 
-    def on_vote(self, control: Any, event: Any) -> None:
-        self._vote(control.value)
+    def on_vote(self, event: Event) -> None:
+        self._vote(event.value)
 
-    def on_undo(self, control: Any = None, event: Any = None) -> None:
-        if self.screen.played:
-            job = self.screen.played[-1]
+    def on_undo(self, event: Event | None = None) -> None:
+        if self.screen.voted:
+            job = self.screen.voted[-1]
             self.client.vote(job["id"], None)
-            self.screen.take_back()
+            self.screen.go_back()
             self.client.watch(self.screen.unscored())
-            self.app.renderer.announce("Undone. " + job["title"])
+            self.tab.renderer.announce("Undone. " + job["title"])
 
-    def on_reload(self, control: Any, event: Any) -> None:
-        self._pause.stop()
-        self._deal_again()
+    def on_reload(self, event: Event) -> None:
+        self._refill_timer.stop()
+        self._refill()
 
-    def on_keydown(self, event: Any) -> None:
-        if event.repeat or event.ctrlKey or event.metaKey or event.altKey:
+    def on_keydown(self, event: Event) -> None:
+        if event.repeat or event.shortcut:
             return
         key = event.key.lower()
-        if closest(event.target, "input, select, textarea") is not None:
+        if event.target.closest("input", "select", "textarea") is not None:
             return
         if key in KEYS:
             self._vote(KEYS[key])
@@ -95,30 +95,32 @@ class CarouselPage(Page):
             self.on_undo()
         else:
             return
-        event.preventDefault()
-        self.app.draw()
+        event.prevent_default()
+        self.tab.draw()
 
     def _fetch_undone(self) -> None:
-        """An undo from before this page opened has been saved, so its card can be dealt again."""
+        """An undo from before this page opened has been saved, so its card can be read again."""
         screen = self.screen
         undone, screen.unsaved = screen.undone(), self.client.recall_queued_votes()
         if any(job not in screen.unsaved for job in undone):
-            again = self._deal_again if screen.played else self.refresh
-            self.app.browser.clock.call_later(0, again)
+            again = self._refill if screen.voted else self.refresh
+            self.tab.clock.call_later(0, again)
 
     def _swiped(self, choice: str) -> None:
         self._vote(choice)
-        self.app.draw()
+        self.tab.draw()
 
     def _vote(self, choice: str) -> None:
         screen = self.screen
-        if screen.hand:
-            job = screen.hand[0]["id"]
-            screen.play()
+        if screen.upcoming:
+            job = screen.upcoming[0]["id"]
+            screen.advance()
             self.client.vote(job, choice)
-            following = "Next: " + screen.hand[0]["title"] if screen.hand else "No more cards."
-            self.app.renderer.announce(f"{label(choice)}. {following}")
+            following = (
+                "Next: " + screen.upcoming[0]["title"] if screen.upcoming else "No more cards."
+            )
+            self.tab.renderer.announce(f"{capitalised(choice)}. {following}")
 
-    def _deal_again(self) -> None:
+    def _refill(self) -> None:
         self.screen.unsaved = self.client.recall_queued_votes()
         self.read(self.screen.reads(), self.shown)

@@ -16,7 +16,7 @@ class JobPage(Page):
 
     def shown(self) -> None:
         self.client.watch(self.screen.unscored(), detail=True)
-        posting = self.screen.body("posting")
+        posting = self.screen.posting
         if posting and not self._viewed:
             self._viewed = True
             self.client.view(posting)

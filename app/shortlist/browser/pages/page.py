@@ -4,29 +4,27 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.browser.download import download
 from shortlist.browser.identity import VISITOR_HEADER
-from shortlist.browser.renderer import attribute, closest
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from fewer import Response
-    from shortlist.browser.app import App
+    from shortlist.browser.events import Event
+    from shortlist.browser.tab import Tab
     from shortlist.screens.screen import Screen
 
-SAVING_PATIENCE = 5
+SAVING_TIMEOUT = 5
 EXPORT_FAILED = "The export failed. "
 NOT_SAVED = "Some of your choices are not saved yet. Try again soon."
 
 
 class Page:
-    """A control with `data-action="x"` calls `on_x(control, event)`, and the page is redrawn."""
+    """A control with `data-action="x"` calls `on_x(event)`, and the page is redrawn."""
 
-    def __init__(self, app: App, screen: Screen) -> None:
-        self.app = app
-        self.client = app.client
+    def __init__(self, tab: Tab, screen: Screen) -> None:
+        self.tab = tab
+        self.client = tab.client
         self.screen = screen
         self.closed = False
         self.queued_votes = self.client.recall_queued_votes()
@@ -57,9 +55,9 @@ class Page:
     def changed(self, what: str) -> None:
         """New `scores` or `choices` are known."""
         if what == "scores" and not self.client.poller.pending:
-            states = [self.app.state.score(job["id"])["state"] for job in self.screen.jobs()]
+            states = [self.tab.state.score(job["id"])["state"] for job in self.screen.jobs()]
             fine = all(state == "ready" for state in states)
-            self.app.renderer.announce("Scores are ready." if fine else "Some scores are missing.")
+            self.tab.renderer.announce("Scores are ready." if fine else "Some scores are missing.")
 
     def summary(self) -> str:
         """What a screen reader hears once the page has loaded."""
@@ -72,15 +70,15 @@ class Page:
         def on_replies(replies: dict[str, Response]) -> None:
             if not self.closed and generation == self._generation:
                 self.screen.take(replies)
-                self.app.draw()
+                self.tab.draw()
                 then()
 
         self.client.read(urls, on_replies)
 
     def when_saved(self, then: Callable[[], None]) -> None:
         """Go on once the server has every queued report, or say that it has not."""
-        clock = self.app.browser.clock
-        deadline = clock.now() + SAVING_PATIENCE
+        clock = self.tab.clock
+        deadline = clock.now() + SAVING_TIMEOUT
 
         def check() -> None:
             if not self.client.outbox.waiting():
@@ -88,14 +86,14 @@ class Page:
             elif clock.now() < deadline:
                 clock.call_later(0.05, check)
             else:
-                self.app.show_error(NOT_SAVED)
-                withdraw_once_saved()
+                self.tab.show_error(NOT_SAVED)
+                clear_once_saved()
 
-        def withdraw_once_saved() -> None:
+        def clear_once_saved() -> None:
             if not self.client.outbox.waiting():
-                self.app.withdraw(NOT_SAVED)
-            elif self.app.trouble == NOT_SAVED:
-                clock.call_later(0.5, withdraw_once_saved)
+                self.tab.clear_error(NOT_SAVED)
+            elif self.tab.error == NOT_SAVED:
+                clock.call_later(0.5, clear_once_saved)
 
         self.client.outbox.flush()
         check()
@@ -106,45 +104,41 @@ class Page:
         def finished(reply: Response) -> None:
             if not reply.ok:
                 self.export_failed(reply)
-            elif self.app.trouble.startswith(EXPORT_FAILED):
-                self.app.withdraw(self.app.trouble)
+            elif self.tab.error.startswith(EXPORT_FAILED):
+                self.tab.clear_error(self.tab.error)
 
-        headers = {VISITOR_HEADER: self.app.state.session["id"]}
-        self.app.watcher.check(lambda: download(self.app.browser, url, headers, finished))
+        headers = {VISITOR_HEADER: self.tab.state.session["id"]}
+        self.tab.watcher.check(lambda: self.tab.document.download(url, headers, finished))
 
     def export_failed(self, reply: Response) -> None:
-        self.app.show_error(EXPORT_FAILED + reply.problem)
+        self.tab.show_error(EXPORT_FAILED + reply.problem)
 
-    def on_vote(self, control: Any, event: Any) -> None:
-        job, choice = job_of(control), control.value
-        if choice != self.app.state.vote(job):
+    def on_vote(self, event: Event) -> None:
+        job, choice = event.job, event.value
+        if choice != self.tab.state.vote(job):
             self.client.vote(job, choice)
-        elif event.detail < 2:  # A second press takes a vote back, but a double click does not.
+        elif event.clicks < 2:  # A second press takes a vote back, but a double click does not.
             self.client.vote(job, None)
 
-    def on_applied(self, control: Any, event: Any) -> None:
-        job = job_of(control)
-        self.client.mark_applied(job, not self.app.state.applied(job))
+    def on_applied(self, event: Event) -> None:
+        job = event.job
+        self.client.mark_applied(job, not self.tab.state.applied(job))
 
-    def on_retry(self, control: Any, event: Any) -> None:
-        self.client.retry(job_of(control))
+    def on_retry(self, event: Event) -> None:
+        self.client.retry(event.job)
 
-    def on_reload(self, control: Any, event: Any) -> None:
+    def on_reload(self, event: Event) -> None:
         self.refresh()
 
-    def on_dismiss(self, control: Any, event: Any) -> None:
-        self.app.dismiss()
+    def on_dismiss(self, event: Event) -> None:
+        self.tab.dismiss_error()
 
-    def on_download(self, control: Any, event: Any) -> None:
-        url = control.value
-        if event.detail < 2:
+    def on_download(self, event: Event) -> None:
+        url = event.value
+        if event.clicks < 2:
             self.when_saved(lambda: self.export(url))
 
     def _loaded(self) -> None:
         self.shown()
-        self.app.renderer.announce(self.summary())
-        self.app.renderer.focus(self.app.router.restore_place())
-
-
-def job_of(control: Any) -> str:
-    return attribute(closest(control, "[data-job-id]"), "data-job-id")
+        self.tab.renderer.announce(self.summary())
+        self.tab.renderer.focus(self.tab.router.restore_place())

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from shortlist.browser.pages.page import Page
 
 if TYPE_CHECKING:
-    from typing import Any
-
     from fewer import Response
+    from shortlist.browser.events import Event
     from shortlist.screens.shortlist import ShortlistScreen
 
 
@@ -40,9 +39,9 @@ class ShortlistPage(Page):
             self.queued_votes = self.client.recall_queued_votes()
             self._list_unsaved()
             if any(job not in asked for job in self.screen.unsaved):  # From another tab.
-                self.app.browser.clock.call_later(0, self.refresh)
+                self.tab.clock.call_later(0, self.refresh)
 
-    def on_export(self, control: Any, event: Any) -> None:
+    def on_export(self, event: Event) -> None:
         """The list is read again, since another device may have changed it or the résumé."""
 
         def arrived(replies: dict[str, Response]) -> None:
@@ -52,21 +51,21 @@ class ShortlistPage(Page):
                 self.screen.take(replies)
                 self.screen.exporting = True
                 self.shown()
-                self.app.draw()
+                self.tab.draw()
 
-        if event.detail < 2:
+        if event.clicks < 2:
             self.when_saved(lambda: self.client.read(self.screen.reads(), arrived))
 
-    def on_export_now(self, control: Any = None, event: Any = None) -> None:
+    def on_export_now(self, event: Event | None = None) -> None:
         self.screen.exporting = False
         self.export("/api/shortlist.csv")
 
     def _export_if_scored(self) -> None:
         if self.screen.exporting and not self.screen.missing_scores():
             self.on_export_now()
-            self.app.draw()
+            self.tab.draw()
 
     def _list_unsaved(self) -> None:
-        screen, vote = self.screen, self.app.state.vote
+        screen, vote = self.screen, self.tab.state.vote
         missing = [job for job in set(self.queued_votes) if job not in screen.cards]
         screen.unsaved = [job for job in missing if vote(job) in ("yes", "maybe")]

@@ -4,44 +4,52 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.browser.renderer import closest
-
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+
+    from shortlist.browser.document import Document
+    from shortlist.browser.events import Event
 
 FAR_ENOUGH = 90  # Pixels.
 
 
 class Swipe:
-    def __init__(self, on_swipe: Callable[[str], None]) -> None:
+    def __init__(self, document: Document, on_swipe: Callable[[str], None]) -> None:
+        self._document = document
         self._on_swipe = on_swipe
-        self._face: Any = None
+        self._dragged = ""  # The id of the card's face.
         self._start = 0.0
 
-    def start(self, event: Any) -> None:
+    def start(self, event: Event) -> None:
         # A mouse on a link means to click it or drag it away, but a finger can swipe from there.
-        controls = "a, button" if event.pointerType == "mouse" else "button"
-        if event.isPrimary and not event.button and closest(event.target, controls) is None:
-            self._face, self._start = closest(event.target, ".face"), event.clientX
+        controls = ["a", "button"] if event.pointer == "mouse" else ["button"]
+        if event.primary and not event.button and event.target.closest(*controls) is None:
+            face = event.target.closest(".face")
+            self._dragged, self._start = face.get("id") if face else "", event.x
 
-    def move(self, event: Any) -> None:
-        if self._face is not None and event.isPrimary:
-            distance = event.clientX - self._start
-            self._face.style.transform = f"translateX({distance}px) rotate({distance / 40}deg)"
-            self._face.setAttribute("data-leaning", _choice(distance))
+    def move(self, event: Event) -> None:
+        if event.primary and self._is_dragging():
+            distance = event.x - self._start
+            self._show(f"translateX({distance}px) rotate({distance / 40}deg)", _choice(distance))
 
-    def finish(self, event: Any) -> None:
-        dragged = self._face is not None and self._face.isConnected
+    def finish(self, event: Event) -> None:
+        choice = _choice(event.x - self._start) if self._is_dragging() else ""
         self.cancel(event)
-        if dragged and _choice(event.clientX - self._start):
-            self._on_swipe(_choice(event.clientX - self._start))
+        if choice:
+            self._on_swipe(choice)
 
-    def cancel(self, event: Any) -> None:
-        if self._face is not None:
-            self._face.style.transform = ""
-            self._face.removeAttribute("data-leaning")
-            self._face = None
+    def cancel(self, event: Event) -> None:
+        if self._is_dragging():
+            self._show("", None)
+        self._dragged = ""
+
+    def _is_dragging(self) -> bool:
+        """A key or another tab can vote the card away while it is held."""
+        return bool(self._dragged) and self._document.has(self._dragged)
+
+    def _show(self, transform: str, leaning: str | None) -> None:
+        self._document.set_style(self._dragged, "transform", transform)
+        self._document.set_attribute(self._dragged, "data-leaning", leaning)
 
 
 def _choice(distance: float) -> str:

@@ -1,0 +1,49 @@
+"""The controls that act on one job, wherever it is shown."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shortlist.screens.html import Html, button, h
+from shortlist.screens.words import capitalised
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from shortlist.contract.jobs import JobSummary
+    from shortlist.screens.state import VisitorState
+
+CHOICES = ("yes", "maybe", "no")
+
+
+def retry(job: str) -> Html:
+    return button("Retry", "retry", ".link", id="retry-" + job)
+
+
+def votes(
+    job: JobSummary, state: VisitorState, order: Sequence[str] = CHOICES, key: str = ""
+) -> Html:
+    """Buttons keep their focus through a redraw for as long as `key` stays the same."""
+    chosen = state.vote(job["id"])
+    buttons = [
+        button(
+            capitalised(choice),
+            "vote",
+            "." + choice,
+            value=choice,
+            id=f"{choice}-{key or job['id']}",
+            aria_pressed="true" if choice == chosen else "false",
+        )
+        for choice in order
+    ]
+    return h("div.votes", buttons, role="group", aria_label="Your choice: " + job["title"])
+
+
+def applying(job: JobSummary, state: VisitorState) -> list[object]:
+    """The link to apply by, if there is one, and the Applied mark."""
+    pressed = "true" if state.applied(job["id"]) else "false"
+    return [
+        job["url"].lower().startswith(("https://", "http://"))
+        and h("a.button.primary.away", "Apply", href=job["url"], target="_blank", rel="noreferrer"),
+        button("Applied", "applied", ".check", id="applied-" + job["id"], aria_pressed=pressed),
+    ]
