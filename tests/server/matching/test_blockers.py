@@ -149,3 +149,17 @@ def test_an_internal_job_is_open_to_those_who_work_there(match):
 def test_a_students_job_is_open_to_students(match):
     student = BOOKKEEPER.format("B.S. in Accounting, expected May 2027")
     assert match(student, job(description="You must be enrolled in a college.")).blockers == []
+
+
+def test_a_job_without_dates_may_supply_the_missing_years(match):
+    resume = GRADUATE.replace("Line Cook", "Accountant, Birch Bank\nLine Cook")
+    assert match(resume, job("- Ten years of bookkeeping")).blockers == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [("mechanical engineering", ["degree"]), ("mechanical engineering or a related field", [])],
+)
+def test_a_neighbouring_subject_will_do_only_if_the_job_allows_it(match, asked, expected):
+    resume = BOOKKEEPER.format("B.S. in Civil Engineering")
+    assert kinds(match(resume, job(f"- A bachelor's degree in {asked}"))) == expected

@@ -72,7 +72,7 @@ def test_alternatives_are_one_requirement():
         "experience in beekeeping; or\n- 2. Six years in an apiary."
     )
     assert asked(qualifications=qualifications) == [
-        "A bachelor’s degree and two years of experience in beekeeping; or 6 years"
+        "A bachelor’s degree and two years of experience in beekeeping; or 6 years of related work"
     ]
 
 

@@ -10,8 +10,10 @@ from shortlist.server.matching.durations import DURATION, years
 from shortlist.server.matching.levels import Levels, person_levels
 from shortlist.server.matching.licences import licences_held, mentions_licence
 from shortlist.server.matching.restrictions import Restriction
-from shortlist.server.matching.resume import Line, Position, Resume
+from shortlist.server.matching.resume import Line, Position, Resume, is_undated_job
 from shortlist.server.matching.terms import spelled_out, terms
+
+MAX_AWARDS = 20
 
 _UNFINISHED = re.compile(
     r"expected|anticipated|in progress|candidate|pursuing|enrolled|present\b|current", re.IGNORECASE
@@ -56,6 +58,7 @@ class Background:
     """For each position, the line that names it."""
     years: float | None
     """Of any work, or None if the résumé does not say."""
+    has_undated_work: bool
     leads: bool
     levels: Levels
     groups: frozenset[Restriction]
@@ -66,7 +69,7 @@ class Background:
 
 def background(resume: Resume, today: date) -> Background:
     lines = [line for line in resume.lines if line.section != "aim"]
-    awards = [award for line in lines for award in _awards(line, today)]
+    awards = [award for line in lines for award in _awards(line, today)][:MAX_AWARDS]
     schooling = " ".join(line.text for line in lines if line.section == "education")
     unread = _HIGHER_EDUCATION.search(schooling) and all(a.degree <= Degree.SCHOOL for a in awards)
     stated = [
@@ -108,6 +111,7 @@ def background(resume: Resume, today: date) -> Background:
         positions=resume.positions,
         headers=[_header(lines, place, p.title) for place, p in enumerate(resume.positions)],
         years=total,
+        has_undated_work=any(map(is_undated_job, lines)),
         leads=any(_LEADS.search(line.text) for line in lines if line.section != "activities"),
         levels=person_levels(
             latest.title if latest else resume.headline,

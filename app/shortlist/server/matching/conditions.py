@@ -71,7 +71,8 @@ _SUPERVISING = re.compile(
 )
 _PART_OF_IT = re.compile(r"[,;] (?:at least |including )?\w+ (?:\(\d+\) )?(?:years?|months)\b.*")
 _LATER = re.compile(
-    r"within \w+ (?:\(\d+\) )?(?:days|months|years?)|obtain|eligib|willing|pending|awaiting",
+    r"within \w+ (?:\(\d+\) )?(?:days|months|years?)|obtain"
+    r"|^.{0,90}(?:eligib|willing|pending|awaiting)",
     re.IGNORECASE,
 )
 _WISHED = re.compile(
@@ -100,9 +101,9 @@ class Route:
     @property
     def wording(self) -> str:
         parts = (
-            self.degree and Degree(self.degree).wording,
+            self.degree and Degree(self.degree).wording + " in the subject" * bool(self.subjects),
             self.licences and self.licences[0],
-            self.years and in_words(self.years),
+            self.years and in_words(self.years) + " of related work" * (not self.degree),
         )
         return " and ".join(fact for fact in parts if isinstance(fact, str))
 
@@ -188,7 +189,7 @@ def _route(text: str) -> Route:
             return replace(
                 route,
                 years=years(duration),
-                work="" if _REFERS_BACK.search(work[:60]) else _work(work),
+                work="" if _REFERS_BACK.search(work[:45]) else _work(work),
                 supervising=bool(_SUPERVISING.search(after)),
             )
     return route

@@ -55,6 +55,8 @@ _DEGREE = re.compile(
 _DOTTED_MASTER = re.compile(r"\bM\.([SA])\.(?! ?Ed)(?: in\b)?")
 _DOTTED = re.compile(r"\b([BM])\.(?:(S)\.)? ?(Sc|Eng|Ed|Arch|Tech|Com|Phil)\b\.?")
 
+BROAD_SUBJECTS = terms("engineering public management administration studies technology arts")
+"""Words that different subjects share: civil engineering is not electrical engineering."""
 _FAMILIES = {
     family: frozenset(map(stem, subjects.split()))
     for family, subjects in {
@@ -97,4 +99,7 @@ def subject_terms(text: str) -> frozenset[str]:
 
 
 def families(subject: Collection[str]) -> set[str]:
-    return {family for family, stems in _FAMILIES.items() if not stems.isdisjoint(subject)}
+    def of(words: Collection[str]) -> set[str]:
+        return {family for family, stems in _FAMILIES.items() if not stems.isdisjoint(words)}
+
+    return of(set(subject) - BROAD_SUBJECTS) or of(subject)

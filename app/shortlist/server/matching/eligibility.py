@@ -11,7 +11,7 @@ from typing import Literal, TypedDict
 
 from shortlist.server.matching.background import Background
 from shortlist.server.matching.conditions import Condition, Route
-from shortlist.server.matching.degrees import Degree, families
+from shortlist.server.matching.degrees import BROAD_SUBJECTS, Degree, families
 from shortlist.server.matching.durations import in_words
 from shortlist.server.matching.licences import DRIVING, trade_of
 
@@ -50,10 +50,11 @@ class Verdict:
 
 def judge(asked: Condition, person: Background, experience: Callable[[str], Experience]) -> Verdict:
     """The verdict on the route that the person comes nearest to."""
-    verdicts = [_route(route, person, experience) for route in asked.routes]
-    best = max(
-        verdicts, key=lambda v: (v.answer, bool(v.blockers), -len(v.blockers), _has_the_degree(v))
-    )
+    routes = sorted(asked.routes, key=lambda route: route.degree)
+    verdicts = [_route(route, person, experience) for route in reversed(routes)]
+    # Of routes whose degree they have, the highest needs fewest years. Of the rest, name the lowest.
+    verdicts = [v for v in verdicts if _has_the_degree(v)] + verdicts[::-1]
+    best = max(verdicts, key=lambda verdict: (verdict.answer, bool(verdict.blockers)))
     if best.answer == Answer.NO and asked.flexible:
         floor = [_route(route, person, experience).answer for route in asked.floor]
         swaps = (_by_substitution(route, person, experience) for route in asked.routes)
@@ -108,15 +109,12 @@ def _by_substitution(
 
 def _degree(route: Route, person: Background) -> Verdict:
     enough = [award for award in person.awards if award.degree >= route.degree]
-    wanted = {family for subject in route.subjects for family in families(subject)}
     doubt = not person.education_is_known
     for award in sorted(enough, key=lambda award: award.degree):
-        own = families(award.subject)
-        named = not route.subjects or any(award.subject.issuperset(s) for s in route.subjects)
-        shares = any(not award.subject.isdisjoint(subject) for subject in route.subjects)
-        if award.finished and (named or (route.or_related and shares)):
+        answer = _subject(route, award.subject)
+        if answer == Answer.YES and award.finished:
             return Verdict(Answer.YES, award.line)
-        doubt |= named or not own or not wanted or bool(own & wanted)
+        doubt |= answer > Answer.NO
     if doubt:
         return Verdict(Answer.PERHAPS)
     text = f"Needs {Degree(route.degree).wording}"
@@ -125,6 +123,18 @@ def _degree(route: Route, person: Background) -> Verdict:
     elif enough:
         text += " in another subject"
     return Verdict(Answer.NO, blockers=({"kind": "degree", "text": text},))
+
+
+def _subject(route: Route, studied: frozenset[str]) -> Answer:
+    if not route.subjects or any(studied.issuperset(subject) for subject in route.subjects):
+        return Answer.YES
+    own, wanted = families(studied), set[str]().union(*map(families, route.subjects))
+    shares_a_word = any(not (studied - BROAD_SUBJECTS).isdisjoint(s) for s in route.subjects)
+    if shares_a_word and route.or_related and own & wanted:
+        return Answer.YES
+    # Computing goes by so many names that employers take one for another.
+    is_near = own & wanted if route.or_related else "computing" in own & wanted
+    return Answer.PERHAPS if shares_a_word or is_near or not (own and wanted) else Answer.NO
 
 
 def _years(route: Route, person: Background, worked: Experience) -> Verdict:

@@ -9,6 +9,7 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ from shortlist.server.matching.vocabulary import vocabulary
 
 WEIGHTS = Path(__file__).with_name("fitted") / "evidence.json"
 
-_SURELY, _PERHAPS = 0.63, 0.46
+_SURELY, _PERHAPS = 0.63, 0.49
 """The nearness from which a job counts towards years of some work, and from which it might."""
 _BETWEEN_FIELDS = re.compile(r"[,;/:(]| or ")
 _LEADING = re.compile(r"supervis|oversee|manage|direct", re.IGNORECASE)
@@ -91,39 +92,43 @@ def experience(work: str, likeness: Vectors, body: Vectors, resume: EmbeddedResu
     if not person.positions:
         line = resume.passages[int(likeness.argmax())].line.text
         return Experience(person.years * (likeness.max() >= _SURELY), person.years, line)
-    near = _nearness(work, likeness, body, resume)
-    surely, perhaps = (
-        years_in(p for p, value in zip(person.positions, near, strict=True) if value >= least)
-        for least in (_SURELY, _PERHAPS)
-    )
+    fields = [field for item in _BETWEEN_FIELDS.split(work) if (field := terms(item))]
+    same_job = resume.position_bodies @ body
+    near = _nearness(fields, likeness, same_job, resume)
+    # Civil engineering is very like electrical engineering, and is not that.
+    is_named = not fields or max(_shared(field, resume)[1] for field in fields) >= 0.6
+    sure = near >= np.where(is_named | (same_job > 0.65), _SURELY, _SURELY + 0.25)
+    if "duties" in work:  # As in "experience related to the duties above".
+        near = np.maximum(near, _nearness([], likeness, same_job, resume))
+    surely = years_in(compress(person.positions, sure))
+    perhaps = years_in(compress(person.positions, near >= _PERHAPS))
+    if "clerical" in work:  # Most jobs have some, and few résumés call it that.
+        perhaps = years_in(position for position in person.positions if not position.is_casual)
     if not _has_tools(f"Experience {work}", resume):
         surely = 0
     # "Twelve years in nursing" may cover jobs that are too old to list.
     unlisted = person.years - years_in(person.positions)
     return Experience(
         surely=surely and surely + unlisted,
-        at_most=perhaps and perhaps + unlisted,
+        at_most=math.inf if person.has_undated_work else perhaps and perhaps + unlisted,
         line=person.headers[int(np.argmax(near))],
     )
 
 
-def _nearness(work: str, likeness: Vectors, body: Vectors, resume: EmbeddedResume) -> list[float]:
-    """How near each position is to that work."""
-    same_job = (resume.position_bodies @ body).tolist()
-    if not work:
-        return [0.28 + same for same in same_job]
+def _nearness(
+    fields: list[frozenset[str]], likeness: Vectors, same_job: Vectors, resume: EmbeddedResume
+) -> Vectors:
+    """How near each position is to work in any of these fields, or else to the job."""
+    if not fields:
+        return same_job + np.float32(0.28)
     weight = vocabulary().weight
-    fields = [field for item in _BETWEEN_FIELDS.split(work) if (field := terms(item))] or [
-        frozenset()
-    ]
-    # The model blurs a list of fields, of which any one is enough.
-    blur = 0.04 * math.log(len(fields))
-    nearness = []
-    for places, same in zip(resume.of_position, same_job, strict=True):
+    by_line = []
+    for places in resume.of_position:
         own = frozenset[str]().union(*(resume.passages[place].terms for place in places))
-        named = max(sum(map(weight, f & own)) / (sum(map(weight, f)) or 1) for f in fields)
-        nearness.append(float(likeness[places].max(initial=0)) + 0.4 * same + 0.22 * named + blur)
-    return nearness
+        named = max(sum(map(weight, field & own)) / sum(map(weight, field)) for field in fields)
+        by_line.append(likeness[places].max(initial=0) + 0.22 * named)
+    blur = 0.04 * math.log(len(fields))  # The model averages a list, of which one item is enough.
+    return (np.array(by_line) + 0.4 * same_job + blur).astype(np.float32)
 
 
 def _shared(wanted: frozenset[str], resume: EmbeddedResume) -> tuple[Vectors, float]:

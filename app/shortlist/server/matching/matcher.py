@@ -19,7 +19,7 @@ from shortlist.server.matching.requirements import Requirement
 from shortlist.server.matching.restrictions import Restriction
 from shortlist.server.postings.posting import Posting
 
-VERSION = "5"
+VERSION = "6"
 """Changes whenever an embedded job or a score made earlier would now come out differently."""
 
 ENOUGH_TO_JUDGE = 3
@@ -29,7 +29,6 @@ _ANY_TWO_LINES = 0.24
 """The cosine of a requirement with the nearest line of an unrelated résumé."""
 _NEARLY_ALL = 0.8
 """No résumé mentions everything, so meeting this share of the requirements earns all the points."""
-_WEIGHTS: dict[Kind, int] = {"required": 2, "preferred": 1, "duty": 1}
 
 
 class Mark(TypedDict):
@@ -91,7 +90,7 @@ def _match(resume: EmbeddedResume, job: PreparedJob) -> Match:
     ]
     found = _restricted(resume, job) + [b for verdict in verdicts for b in verdict.blockers]
     blockers = list({blocker["kind"]: blocker for blocker in reversed(found)}.values())[::-1]
-    parts = [_work(likeness), _requirements(marks)]
+    parts = [_work(likeness), _requirements(job.requirements, marks)]
     parts.append(_level(resume, job, sum(part["points"] for part in parts)))
     parts.append(_blockers(blockers, sum(part["points"] for part in parts)))
     return Match(
@@ -169,15 +168,21 @@ def _work(likeness: Vectors) -> Part:
     return {"name": "work", "points": earned, "text": text}
 
 
-def _requirements(marks: list[Mark]) -> Part:
-    met = [mark for mark in marks if mark["met"]]
-    earned, possible = (sum(_WEIGHTS[mark["kind"]] for mark in some) for some in (met, marks))
+def _requirements(asked: list[Requirement], marks: list[Mark]) -> Part:
+    met = [one for one, mark in zip(asked, marks, strict=True) if mark["met"]]
+    earned, possible = (sum(map(_weight, some)) for some in (met, asked))
     share = min(earned / (_NEARLY_ALL * possible), 1) if marks else 0
     share *= min(len(marks) / ENOUGH_TO_JUDGE, 1)
     text = f"Your résumé shows {len(met)} of the {len(marks)} things asked for"
     if len(marks) < ENOUGH_TO_JUDGE:
         text = "The posting says too little to judge"
     return {"name": "requirements", "points": round(points.FOR_REQUIREMENTS * share), "text": text}
+
+
+def _weight(asked: Requirement) -> int:
+    if asked.condition and asked.condition.mandatory:
+        return 4
+    return 2 if asked.kind == "required" else 1
 
 
 def _level(resume: EmbeddedResume, job: PreparedJob, earned: int) -> Part:

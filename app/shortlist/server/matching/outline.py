@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from shortlist.server.matching.sentences import sentences
@@ -26,6 +26,7 @@ _TOPIC = (
     r"|Your (?:profile|tasks|role)|We offer|Nice to have|Job description|How to apply"
 )
 _RUN_IN_HEADING = re.compile(rf"(?=[A-Z])({_TOPIC})(?: ?:? (?=[A-Z\d<])|\W*$)")
+_STAR = re.compile(r" \*(?=[A-Z][a-z])")
 _LABEL = re.compile(r"([A-Z][\w’' /&-]{2,40}): ")
 _COUNTER = re.compile(r"\(?(?:\d{1,2}|[a-hA-H])(?:\.?\) ?|\. |\.(?=[A-Z][a-z]))")
 _CAPITAL_IN_A_SENTENCE = re.compile(r"(?<=[\w)+#>]) (?=([A-Z][a-z]+)( [a-z\d])?)")
@@ -66,7 +67,7 @@ def _read(prose: str, part: Part, openers: Collection[str]) -> Iterator[Sentence
             heading = line[3:100]
             continue
         listed, label = line.startswith("- "), None
-        for whole in sentences(_unmarked(line)):
+        for whole in chain(*map(sentences, _STAR.split(_unmarked(line)))):
             for text in _run_together(whole[:MAX_SENTENCE], () if listed else openers):
                 if not listed and (topic := _RUN_IN_HEADING.match(text)):
                     heading, label, text = topic[1], None, text[topic.end() :]

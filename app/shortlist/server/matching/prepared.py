@@ -71,7 +71,7 @@ def prepare(posting: Posting, model: Model) -> bytes:
     texts = [classified.sentence.text for classified in sentences]
     found["restriction"] = restriction(texts, internal=posting.internal)
     words = {
-        "title": posting.title,
+        "title": posting.title[:MAX_TITLE],
         "employer": sorted(terms(posting.employer[:MAX_TITLE])),
         "requirements": [[r.text, r.kind, r.condition and asdict(r.condition)] for r in chosen],
     }

@@ -16,6 +16,7 @@ MAX_REQUIREMENTS = 12
 ASKS = 0.4
 """The probability from which a sentence is taken to ask for something."""
 
+_SURELY = 0.55
 _CROWDING = 0.07
 """What a statement loses for each of its kind already chosen, so that every kind gets room."""
 _HIGHER_GRADE = re.compile(r"(?:assignment levels?|\bAL\)?) \W?(?:II|2|I.{0,3}B\b)", re.IGNORECASE)
@@ -30,15 +31,23 @@ _CHOICE = re.compile(r"(?:\beither|one of the following(?: \w+){0,3})\W*$", re.I
 _FLOOR = re.compile(r"however,? .*?(?:all candidates|must)", re.IGNORECASE)
 _SOFTENED = re.compile(
     r"prefer|ideal|desir|a plus|bonus|advantage|nice.to|helpful|should\b|\bmay\b|typically|\bif\b"
-    r"|certain (?:positions|assignments)|some (?:positions|assignments)|not required",
+    r"|certain (?:positions|assignments)|some (?:positions|assignments)|not required"
+    r"|you can\b|opportunit(?:y|ies) to|access to|support you",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
     r"^.{0,160}not (?:be )?accept|^.{0,30}(?:months|years?) of (?:this|the required|such) exper"
-    r"|in their current|^.{0,120}additional years?|is evidence of",
+    r"|in their current|^.{0,120}additional years?|is evidence of"
+    r"|\bno (?:\w+ ){0,4}(?:requirements?|necessary|needed)\b\W*(?:for this \w+\W*)?$",
     re.IGNORECASE,
 )
-"""It qualifies another sentence's requirement, and means nothing alone."""
+"""It qualifies another sentence's requirement, or says that there is none."""
+_VIRTUE = re.compile(
+    r"interpersonal|(?:communications?|organi[sz]ational|solving) skills|work ethic|motivated"
+    r"|attention to detail|detail.orient|team player|independently|multi.?task|fast.paced|passion",
+    re.IGNORECASE,
+)
+"""Every job asks for these and few résumés show them, so they get a place only if there is room."""
 _INSISTS = re.compile(r"\b(?:must|required)\b", re.IGNORECASE)
 
 
@@ -183,6 +192,7 @@ def _single(found: Classified, notes: list[str]) -> Iterator[Requirement]:
         for place, statement in enumerate(shown):
             if words := terms(statement):
                 worth = found.asks + 0.5 * vocabulary().rarity(words) - 0.05 * place
+                worth -= 0.6 * bool(_VIRTUE.search(statement))
                 yield Requirement(statement, kind, worth=worth)
 
 
@@ -200,7 +210,7 @@ def _kind(found: Classified) -> Kind:
 
 def _is_mandatory(found: Classified) -> bool:
     sentence = found.sentence
-    if _kind(found) != "required":
+    if _kind(found) != "required" or (sentence.part == "description" and found.asks < _SURELY):
         return False
     # What follows a semicolon or "preferably" may be only wished for, and the rest still needed.
     main = re.split(r";|\((?!\d|preferred|a plus|desir)|,? (?:preferably|ideally)", sentence.text)[

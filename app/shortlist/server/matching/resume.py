@@ -32,7 +32,7 @@ _HEADINGS: dict[Section, str] = {
     r"|licen[sc](?:es?|ure)|certific\w+|credentials|registration|admissions?|other|qualifications"
     r"|technologies|strengths",
     "work": r"experience|history|employment|work|jobs|career|appointments|practice|service"
-    r"|where i have worked|positions",
+    r"|where i have worked|positions|background",
     "top": r"summary|profile|about(?: me)?|contact|curriculum vitae|r[eé]sum[eé]|highlights",
 }
 _QUALIFIER = (
@@ -45,9 +45,12 @@ _HEADING = re.compile(
     r"(?: (?:and|&) \w+)?\W*",
     re.IGNORECASE,
 )
+_LONGER_HEADING = re.compile(
+    r"(?:[A-Z&]\w* ){1,3}(?:(?P<work>Experience|EXPERIENCE)|(?P<skills>Skills|SKILLS))\W*"
+)
 _BULLET = re.compile(r"^\s*(?:[^\w\s.(\"“$#*_]+|\*(?!\*)|o\s|\d\d?[.)]\s)\s*")
 _MARKUP = re.compile(r"^#+ |\*\*|__|^_|_$")
-_CONTACT = re.compile(r"\S+@\S+|https?://\S+|www\.\S+")
+_CONTACT = re.compile(r"(?<!\S)[^\s@]+@\S+|https?://\S+|www\.\S+")
 _SEPARATOR = re.compile(r"[,;:|•·()\t]| [–—/@-] | at |  +")
 _DENIAL = re.compile(
     r"(?:\b(?:but|and|I am|I[’']m|I have|I do) )?\b(?:not (?:looking|interested|seeking|open|want)"
@@ -121,6 +124,13 @@ def read_resume(text: str, today: date) -> Resume:
     return resume
 
 
+def is_undated_job(line: Line) -> bool:
+    if line.section != "work" or line.is_header or line.bulleted or len(line.text.split()) > 12:
+        return False
+    title = _title(line.text)
+    return _sureness(title) == 2 and title.split()[-1][0].isupper()
+
+
 def _is_ordinary(title: str) -> bool:
     return terms(spelled_out(title)) <= vocabulary().weights.keys()
 
@@ -142,13 +152,16 @@ def _lines(text: str) -> list[Line]:
     )
     lines: list[Line] = []
     section: Section = "top"
-    for raw in re.split(r"\n|(?=[●▪])", unwrapped):
+    for raw in re.split(r"\n|(?=[●▪])|(?=•[^•\n]{40})", unwrapped):
         bulleted = bool(_BULLET.match(raw))
         plain = _CONTACT.sub("", _MARKUP.sub("", _BULLET.sub("", raw).strip())).strip()
         label, _, rest = plain.partition(":")
         here = section
-        if len(label) < 50 and (heading := _HEADING.fullmatch(label.strip("=-_ "))):
-            here = next(name for name in _HEADINGS if heading[name])
+        name = label.strip("=-_ ")[:50]
+        if heading := _HEADING.fullmatch(name) or (
+            not bulleted and _LONGER_HEADING.fullmatch(name)
+        ):
+            here = next(kind for kind in _HEADINGS if kind == heading.lastgroup)
             if not rest.strip():
                 section = here
                 continue
@@ -205,7 +218,10 @@ def _mark_pastimes(lines: list[Line]) -> None:
 
 
 def _months(line: Line, earlier: list[Position], today: date) -> range | None:
-    if line.section in ("education", "activities", "aim"):
+    if line.section in ("activities", "aim"):
+        return None
+    # A job may turn up here, under a heading that was not recognised.
+    if line.section == "education" and _sureness(_title(line.text)) < 2:
         return None
     if period := PERIOD.search(line.text):
         prose = len(line.text.split()) > 14 and not _title(line.text)

@@ -9,7 +9,6 @@ _LEGALESE = re.compile(
     r"(?: (?:or|and) (?:university|college))?"
     r"|,? accredited by regional, national.{0,260}?\(\W?CHEA\W?\),?"
     r"| or its education(?:al)? equivalent(?:,? approved by .{0,80}? organization)?"
-    r"|,? in an area related to (?:the )?duties (?:as )?described above"
     r"|\b(?:satisfactory|full.? ?time|progressively responsible)(?: ?,)? "
     r"(?=[\w ,/-]{0,60}experience)"
     r"|,? but (?:(?:is|are|will) )?not (?:be )?limited to,?"
@@ -28,6 +27,7 @@ _LEAD_IN = re.compile(
     r"|^(?:must|should) (?:have|possess) |^(?:and/or|and|or)\b ?",
     re.IGNORECASE,
 )
+_THE_DUTIES_ABOVE = re.compile(r",? in an area related to (?:the )?duties (?:as )?described above")
 _CAPTION = re.compile(
     r"^(?:[A-Z]\w+ ){1,2}Requirements?:? (?=[A-Z])|^[-–*>·]+ ?|^\. |^[A-Z ]{6,40}: "
 )
@@ -45,7 +45,7 @@ def without_legalese(sentence: str) -> str:
 
 def statements(sentence: str) -> list[str]:
     """Usually one. A long run of clauses gives several."""
-    plain = without_legalese(sentence)
+    plain = _THE_DUTIES_ABOVE.sub(" related to this job", without_legalese(sentence))
     clauses = plain.split("; ") if len(plain) > MAX_LENGTH else [plain]
     parts = [_LEAD_IN.sub("", clause) for clause in clauses]
     # A clause like "in fiscal management" cannot stand without the one before it.
