@@ -1,4 +1,4 @@
-"""Stand-ins for the worker. They settle scores in the real ledger, without the match model."""
+"""Stand-ins for the worker. They settle scores in the real table, without the match model."""
 
 import threading
 import time
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import update
 
-from shortlist.server.scoring import ledger
+from shortlist.server.scoring import store
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import scores
 
@@ -18,13 +18,13 @@ READY = {"state": "ready", "score": 50}
 def settle(database: Database, resume_key: str, jobs: Sequence[str]) -> float:
     """Settle these, whoever's turn it is. Returns the time just before they were committed."""
     theirs = (scores.c.resume_key == resume_key) & scores.c.job.in_(jobs)
-    lease = ledger.Lease(WORKER, resume_key, dict.fromkeys(jobs, 1))
+    lease = store.Lease(WORKER, resume_key, dict.fromkeys(jobs, 1))
     with database.write() as connection:
         if connection.execute(update(scores).where(theirs).values(worker=WORKER)).rowcount < len(
             jobs
         ):
             raise RuntimeError("A score was due before anyone had asked for it.")
-        ledger.settle(connection, lease, dict.fromkeys(jobs, READY))
+        store.settle(connection, lease, dict.fromkeys(jobs, READY))
         return time.monotonic()
 
 
@@ -35,9 +35,9 @@ def instant_worker(database: Database) -> Iterator[None]:
 
     def work() -> None:
         while not stopping.wait(0.05):
-            while lease := ledger.lease(database, WORKER):
+            while lease := store.lease(database, WORKER):
                 with database.write() as connection:
-                    ledger.settle(connection, lease, dict.fromkeys(lease.attempts, READY))
+                    store.settle(connection, lease, dict.fromkeys(lease.attempts, READY))
 
     thread = threading.Thread(target=work)
     thread.start()
