@@ -7,8 +7,8 @@ one hides a job that the person could have had.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Literal, TypedDict
 
+from shortlist.contract.scores import Blocker
 from shortlist.server.matching.background import Background
 from shortlist.server.matching.conditions import Condition, Route
 from shortlist.server.matching.degrees import BROAD_SUBJECTS, Degree, families
@@ -19,11 +19,6 @@ _YEARS_OF_STUDY = (0, 0, 2, 4, 6, 8)
 """By degree: what experience must make up for, where it may stand in for education."""
 _NEARLY = 0.5
 """Years by which someone may fall short, since a résumé's dates are rough."""
-
-
-class Blocker(TypedDict):
-    kind: Literal["degree", "years", "licence", "restricted"]
-    text: str
 
 
 class Answer(IntEnum):
@@ -52,7 +47,7 @@ def judge(asked: Condition, person: Background, experience: Callable[[str], Expe
     """The verdict on the route that the person comes nearest to."""
     routes = sorted(asked.routes, key=lambda route: route.degree)
     verdicts = [_route(route, person, experience) for route in reversed(routes)]
-    # Of routes whose degree they have, the highest needs fewest years. Of the rest, name the lowest.
+    # The highest degree that they have needs fewest years. If they have none, name the lowest.
     verdicts = [v for v in verdicts if _has_the_degree(v)] + verdicts[::-1]
     best = max(verdicts, key=lambda verdict: (verdict.answer, bool(verdict.blockers)))
     if best.answer == Answer.NO and asked.flexible:

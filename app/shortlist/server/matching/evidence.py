@@ -128,7 +128,10 @@ def _nearness(
         named = max(sum(map(weight, field & own)) / sum(map(weight, field)) for field in fields)
         by_line.append(likeness[places].max(initial=0) + 0.22 * named)
     blur = 0.04 * math.log(len(fields))  # The model averages a list, of which one item is enough.
-    return (np.array(by_line) + 0.4 * same_job + blur).astype(np.float32)
+    nearness: Vectors = (
+        np.array(by_line, np.float32) + np.float32(0.4) * same_job + np.float32(blur)
+    )
+    return nearness
 
 
 def _shared(wanted: frozenset[str], resume: EmbeddedResume) -> tuple[Vectors, float]:

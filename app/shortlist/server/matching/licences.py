@@ -24,7 +24,8 @@ def _licence(asked: str, also_held: str = "") -> _Licence:
 _KNOWN = {
     "admission to the bar": _licence(
         r"(?:admi(?:ssion|tted)|member|good standing).{0,50}\bbar\b|bar (?:admission|member)"
-        r"|to practi[cs]e law|attorney.{0,20} (?:admitted|licensed)|admitted (?:and|in) .{0,6}good standing",
+        r"|to practi[cs]e law|attorney.{0,20} (?:admitted|licensed)"
+        r"|admitted (?:and|in) .{0,6}good standing",
         r"admitted (?:in|to)|esq\b|state bar|attorney(?![’']s|s\b| general)|solicitor|barrister",
     ),
     "a nurse practitioner’s license": _licence(r"nurse practitioner", r"(?-i:[AF]?NP\b|APRN)"),
@@ -65,7 +66,8 @@ _MENTION = re.compile(
     re.IGNORECASE,
 )
 _OTHER = re.compile(
-    r"\b(?:licen[sc]e|certificate) (?:as|to practi[cs]e(?: as)?) (?:an? )?(?P<after>(?:[\w-]+ ?){1,4}?)"
+    r"\b(?:licen[sc]e|certificate) (?:as|to practi[cs]e(?: as)?) (?:an? )?"
+    r"(?P<after>(?:[\w-]+ ?){1,4}?)"
     r"(?= issued| in | from | with | of | and | or |[,;.(]|$)"
     r"|(?:^|\b(?:an?|valid|current|active) )(?P<before>(?:(?!(?:an?|and|or|valid) )[\w’'-]+ ){1,6})"
     r"licen[sc]e\b",

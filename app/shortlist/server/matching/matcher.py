@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from typing import Any, Literal, TypedDict
+from typing import Any
 
 import numpy as np
 
+from shortlist.contract.scores import Blocker, Breakdown, Mark, Part
 from shortlist.server.matching import evidence, points, prepared, summaries
 from shortlist.server.matching.candidate import EmbeddedResume as EmbeddedResume
 from shortlist.server.matching.candidate import embed_resume
-from shortlist.server.matching.classifier import Kind
-from shortlist.server.matching.eligibility import Answer, Blocker, Experience, Verdict, judge
+from shortlist.server.matching.eligibility import Answer, Experience, Verdict, judge
 from shortlist.server.matching.levels import level_cost
 from shortlist.server.matching.model import Model, Vectors
 from shortlist.server.matching.prepared import PreparedJob
@@ -31,26 +31,13 @@ _NEARLY_ALL = 0.8
 """No résumé mentions everything, so meeting this share of the requirements earns all the points."""
 
 
-class Mark(TypedDict):
-    text: str
-    kind: Kind
-    met: bool
-    line: str | None
-
-
-class Part(TypedDict):
-    name: Literal["work", "requirements", "level", "blockers"]
-    points: int
-    text: str
-
-
 @dataclass(frozen=True, slots=True)
 class Match:
     score: int
     blockers: list[Blocker]
     reason: str
     """One short line, for a row of results."""
-    breakdown: dict[str, Any]
+    breakdown: Breakdown
 
 
 class Matcher:
