@@ -19,3 +19,7 @@ MAX_BODY_BYTES = 1024 * 1024
 
 MAX_UPLOAD_BYTES = 5 * 1024 * 1024
 MAX_RESUME_CHARACTERS = 100_000
+
+# Together these keep a note within the outbox's largest report, at three bytes a character.
+MAX_NOTE_CHARACTERS = 5000
+MAX_SEEN_VERSIONS = 25

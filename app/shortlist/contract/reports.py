@@ -1,15 +1,28 @@
-"""What a visitor records: votes, Applied marks and views."""
+"""What a visitor records. `server/visitors/reports.py` says how to add a kind."""
 
+from datetime import date
 from typing import Annotated, Literal, NotRequired
 
-from pydantic import Field, SkipValidation, StrictBool
+from pydantic import AfterValidator, Field, SkipValidation, StrictBool
 from typing_extensions import TypedDict
 
 from shortlist.contract.ids import JobId, ReportId
-from shortlist.contract.limits import MAX_REPORTS
+from shortlist.contract.limits import MAX_NOTE_CHARACTERS, MAX_REPORTS, MAX_SEEN_VERSIONS
 
 Vote = Literal["yes", "no", "maybe"]
-ChoiceKind = Literal["vote", "applied"]
+Stage = Literal["applied", "interviewing", "offer", "rejected", "withdrawn"]
+DateName = Literal[
+    "applied_on", "interviewing_on", "offer_on", "rejected_on", "withdrawn_on", "follow_up"
+]
+ChoiceKind = Literal["vote", "stage"] | DateName
+
+Moment = Annotated[int, Field(ge=0, lt=2**53, strict=True, description="Milliseconds since 1970.")]
+Day = Annotated[
+    str,
+    Field(pattern="^[0-9]{4}-[0-9]{2}-[0-9]{2}$"),
+    AfterValidator(lambda day: date.fromisoformat(day).isoformat()),
+]
+Writer = Annotated[str, Field(pattern="^[A-Za-z0-9-]{0,36}$")]
 
 
 class ViewData(TypedDict):
@@ -21,15 +34,44 @@ class VoteData(TypedDict):
     choice: Vote | None
 
 
+class StageData(TypedDict):
+    """`on` is the day that the stage began. A null stage clears the day of every stage."""
+
+    job: JobId
+    stage: Stage | None
+    on: NotRequired[Day | None]
+
+
 class AppliedData(TypedDict):
+    """The first stage, on the day of the report. Browsers may still have these waiting."""
+
     job: JobId
     applied: StrictBool
+
+
+class DateData(TypedDict):
+    job: JobId
+    name: DateName
+    on: Day | None
+
+
+class NoteData(TypedDict):
+    """`text` replaces its `writer`'s earlier texts, and other writers' up to the `at` in `seen`."""
+
+    job: JobId
+    text: Annotated[
+        str,
+        Field(max_length=MAX_NOTE_CHARACTERS),
+        AfterValidator(lambda text: text.replace("\0", "")),  # PostgreSQL cannot store it.
+    ]
+    writer: NotRequired[Writer]
+    seen: NotRequired[Annotated[dict[Writer, Moment], Field(max_length=MAX_SEEN_VERSIONS)]]
 
 
 class _Report(TypedDict):
     id: ReportId
     owner: str
-    at: Annotated[int, Field(ge=0, lt=2**53, strict=True, description="Milliseconds since 1970.")]
+    at: Moment
 
 
 class VoteReport(_Report):
@@ -37,9 +79,24 @@ class VoteReport(_Report):
     data: VoteData
 
 
+class StageReport(_Report):
+    kind: Literal["stage"]
+    data: StageData
+
+
 class AppliedReport(_Report):
     kind: Literal["applied"]
     data: AppliedData
+
+
+class DateReport(_Report):
+    kind: Literal["date"]
+    data: DateData
+
+
+class NoteReport(_Report):
+    kind: Literal["note"]
+    data: NoteData
 
 
 class ViewReport(_Report):
@@ -47,7 +104,7 @@ class ViewReport(_Report):
     data: ViewData
 
 
-Report = VoteReport | AppliedReport | ViewReport
+Report = VoteReport | StageReport | AppliedReport | DateReport | NoteReport | ViewReport
 
 
 class Reports(TypedDict):

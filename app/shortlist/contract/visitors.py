@@ -1,10 +1,11 @@
 """A visitor's own data: who they are, their résumé, and the export of it all."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from shortlist.contract.applications import ExportedApplication
 from shortlist.contract.delivery import Delivery
 from shortlist.contract.limits import MAX_RESUME_CHARACTERS
 from shortlist.contract.reports import Vote
@@ -48,7 +49,7 @@ class Profile(TypedDict):
 class ExportedReport(TypedDict):
     id: str
     kind: str
-    job: str
+    job: str | None
     value: str | None
     at: int
     title: str | None
@@ -80,6 +81,8 @@ class Export(TypedDict):
     id: str
     resume: str
     votes: dict[str, Vote]
+    applications: dict[str, ExportedApplication]
+    settings: dict[str, list[dict[str, Any]]]
     reports: list[ExportedReport]
     experiments: list[Participation]
     scores: dict[str, ExportedScore]

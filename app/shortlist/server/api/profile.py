@@ -9,13 +9,14 @@ from starlette.concurrency import run_in_threadpool
 
 from fewer.asgi import Refusal
 from shortlist.contract.visitors import Export, Me, Profile, RecoveryKey, Resume, Session
+from shortlist.server.api import kept
 from shortlist.server.api.routing import json_router
 from shortlist.server.api.visit import CurrentVisit, Visit
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.resumes import UnreadableResume, read_resume, tidy_resume
 from shortlist.server.scoring import store
 from shortlist.server.telemetry import experiments
-from shortlist.server.visitors import history, profiles
+from shortlist.server.visitors import deletion, history, profiles, settings
 from shortlist.server.visitors.profiles import Visitor
 from shortlist.server.visitors.tokens import new_visitor_id, next_version
 
@@ -106,6 +107,8 @@ def export_everything(visit: CurrentVisit) -> Response:
             "id": visitor.id,
             "resume": _own_resume(connection, visit),
             "votes": history.votes(connection, visitor.id),
+            "applications": kept.export(connection, visitor.id),
+            "settings": settings.export(connection, visitor.id),
             "reports": history.export(connection, visitor.id),
             "experiments": experiments.export(connection, visitor.id),
             "scores": store.export(connection, visitor.resume_key) if visitor.has_resume else {},
@@ -120,7 +123,7 @@ def export_everything(visit: CurrentVisit) -> Response:
 @router.delete("/me")
 def delete_everything(visit: CurrentVisit) -> Session:
     """Retire this visitor for good. The reply is the session of a new one."""
-    profiles.retire(visit.site.database, _known_visitor(visit).id)
+    deletion.delete_visitor(visit.site.database, _known_visitor(visit).id)
     visit.become(Visitor(new_visitor_id()))
     return session(visit)
 

@@ -1,4 +1,4 @@
-"""Where votes, Applied marks and views arrive."""
+"""Where the outbox's reports arrive."""
 
 from shortlist.contract.reports import Reports, Results
 from shortlist.server.api.routing import json_router

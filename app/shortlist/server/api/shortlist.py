@@ -1,9 +1,9 @@
 """The jobs that a visitor has kept."""
 
-from fastapi import Response
+from fastapi import Request, Response
 
-from shortlist.contract.lists import Cards
-from shortlist.server.api import cards
+from shortlist.contract.applications import KeptCards
+from shortlist.server.api import kept
 from shortlist.server.api.ids import Ids
 from shortlist.server.api.routing import json_router
 from shortlist.server.api.visit import CurrentVisit
@@ -15,30 +15,30 @@ router = json_router("shortlist")
 
 
 @router.get("/jobs")
-def jobs_by_id(visit: CurrentVisit, ids: Ids) -> Cards:
-    """Cards for jobs whose votes are still on their way, and so are not yet in the shortlist."""
+def jobs_by_id(visit: CurrentVisit, ids: Ids) -> KeptCards:
+    """Cards for jobs whose reports are still on their way, and so are not yet in the shortlist."""
     with visit.site.database.read() as connection:
-        found = list(jobs.jobs_by_id(connection, ids).values())
-        return {"jobs": cards.for_visitor(connection, visit, found)}
+        found = list(jobs.jobs_by_id(connection, ids, visit.visitor.id).values())
+        return {"jobs": kept.for_visitor(connection, visit, found)}
 
 
 @router.get("/shortlist")
-def shortlist(visit: CurrentVisit) -> Cards:
+def shortlist(visit: CurrentVisit) -> KeptCards:
     with visit.site.database.read() as connection:
-        kept = history.shortlist(connection, visit.visitor.id)
-        return {"jobs": cards.for_visitor(connection, visit, kept)}
+        found = history.shortlist(connection, visit.visitor.id)
+        return {"jobs": kept.for_visitor(connection, visit, found)}
 
 
 @router.get(
     "/shortlist.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
 )
-def shortlist_as_a_spreadsheet(visit: CurrentVisit) -> Response:
+def shortlist_as_a_spreadsheet(request: Request, visit: CurrentVisit) -> Response:
     with visit.site.database.read() as connection:
-        kept = history.shortlist(connection, visit.visitor.id)
-        shown = cards.for_visitor(connection, visit, kept)
-    references = {job["id"]: job["reference"] for job in kept}
+        found = history.shortlist(connection, visit.visitor.id)
+        shown = kept.for_visitor(connection, visit, found)
+    references = {job["id"]: job["reference"] for job in found}
     return Response(
-        shortlist_csv(shown, references),
+        shortlist_csv(shown, references, str(request.base_url).rstrip("/")),
         media_type="text/csv",
         headers={"Content-Disposition": 'attachment; filename="shortlist.csv"'},
     )

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import cast
 
-from sqlalchemy import Connection, RowMapping, bindparam, func, select
+from sqlalchemy import Connection, RowMapping, bindparam, func, select, union
 
 from shortlist.contract.reports import Choices, Vote
 from shortlist.contract.visitors import ExportedReport
-from shortlist.server.storage.tables import choices, jobs, reports
+from shortlist.screens.choices import KEEPING_VOTES
+from shortlist.server.storage.tables import choices, jobs, notes, reports
 
 _THEIR_CHOICES = choices.c.visitor == bindparam("visitor")
 _THEIR_VOTES = _THEIR_CHOICES & (choices.c.kind == "vote")
@@ -18,10 +19,16 @@ _CHOICES = select(choices).where(
     _THEIR_CHOICES, choices.c.job.in_(bindparam("ids", expanding=True))
 )
 _VOTES = select(choices.c.job, choices.c.value).where(_THEIR_VOTES, choices.c.value.is_not(None))
-_SHORTLIST = (
-    select(jobs)
-    .join_from(choices, jobs, jobs.c.id == choices.c.job)
-    .where(_THEIR_VOTES, choices.c.value.in_(["yes", "maybe"]))
+_KEEPS = choices.c.value.in_(KEEPING_VOTES) | (
+    choices.c.kind.in_(["stage", "follow_up"]) & choices.c.value.is_not(None)
+)
+_SHORTLIST = select(jobs).where(
+    jobs.c.id.in_(
+        union(
+            select(choices.c.job).where(_THEIR_CHOICES, _KEEPS),
+            select(notes.c.job).where(notes.c.visitor == bindparam("visitor"), notes.c.text != ""),
+        )
+    )
 )
 _VIEWS = select(func.count()).where(_THEIR_REPORTS, reports.c.kind == "view")
 _VIEWS_OF_JOB = _VIEWS.add_columns(func.max(reports.c.received)).where(
@@ -49,6 +56,7 @@ def votes(connection: Connection, visitor: str) -> dict[str, Vote]:
 
 
 def shortlist(connection: Connection, visitor: str) -> list[RowMapping]:
+    """The jobs with a Yes or Maybe, a stage, a day to follow up or a note."""
     return list(connection.execute(_SHORTLIST, {"visitor": visitor}).mappings())
 
 

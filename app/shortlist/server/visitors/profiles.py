@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.announcements import retract
 from shortlist.server.storage.database import Database, upsert
-from shortlist.server.storage.tables import choices, participants, reports, scores, visitors
+from shortlist.server.storage.tables import scores, visitors
 from shortlist.server.visitors.tokens import Identity, is_later
 
 _LOOKUP = select(*visitors.c["resume_key", "key_version", "retired"]).where(
@@ -109,17 +109,11 @@ def save_resume(database: Database, visitor_id: str, text: str, replaces: str = 
     return saved
 
 
-def retire(database: Database, visitor_id: str) -> None:
-    """Delete all but the id, which stays so that late reports and old keys are refused."""
-    with database.write() as connection:
-        if visitor := lock(connection, visitor_id):
-            _replace(connection, visitor, resume=None, resume_key=None, retired=True)
-            connection.execute(delete(reports).where(reports.c.owner == visitor_id))
-            connection.execute(delete(choices).where(choices.c.visitor == visitor_id))
-            connection.execute(delete(participants).filter_by(visitor=visitor_id))
-            asked = (scores.c.state == "pending") & (scores.c.asker == visitor_id)
-            connection.execute(update(scores).where(asked).values(asker=None))
-    database.erase_deleted()
+def retire(connection: Connection, visitor: Visitor) -> None:
+    """Delete all of the record but the id, which stays so that late reports and old keys fail."""
+    _replace(connection, visitor, resume=None, resume_key=None, retired=True)
+    asked = (scores.c.state == "pending") & (scores.c.asker == visitor.id)
+    connection.execute(update(scores).where(asked).values(asker=None))
 
 
 def _store(connection: Connection, visitor_id: str, **values: object) -> None:

@@ -1,22 +1,33 @@
-"""Applying reports: each id once, in one transaction, with the last choice winning."""
+"""Applying reports: each id once, in one transaction, with the same result in any order.
+
+To add a kind, add its shape to `Report` in the contract, and name it in `settings.KEYS`, where the
+latest report wins. A kind that needs another rule gets a line in `STORES`.
+"""
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
-from sqlalchemy import Connection, Executable, bindparam, select, tuple_
+from sqlalchemy import Connection, Executable
 from sqlalchemy.dialects import postgresql, sqlite
 
 from shortlist.contract.reports import Outcome, Report, Result
+from shortlist.server.catalogue.jobs import jobs_by_id
 from shortlist.server.storage.database import Database
-from shortlist.server.storage.tables import choices, jobs, reports
-from shortlist.server.visitors import profiles
+from shortlist.server.storage.tables import reports
+from shortlist.server.visitors import choices, notes, profiles, settings
+
+# Each is given a visitor's new reports of its kinds, while it holds that visitor's lock.
+STORES: list[tuple[Collection[str], Callable[[Connection, str, list[Any]], None]]] = [
+    (choices.KINDS, choices.store),
+    (["note"], notes.store),
+    (settings.KEYS, settings.store),
+]
 
 _REPORT: TypeAdapter[Report] = TypeAdapter(Annotated[Report, Field(discriminator="kind")])
-_EXISTING_JOBS = select(jobs.c.id).where(jobs.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def apply(database: Database, visitor_id: str, sent: Sequence[Any]) -> list[Result]:
@@ -26,16 +37,18 @@ def apply(database: Database, visitor_id: str, sent: Sequence[Any]) -> list[Resu
     with database.write() as connection:
         owners = {report["owner"] for report in valid}
         refusals = {owner: _check_owner(connection, owner, visitor_id) for owner in owners}
-        named = [report["data"]["job"] for report in valid]
-        existing = set(connection.scalars(_EXISTING_JOBS, {"ids": named}))
+        existing = jobs_by_id(connection, filter(None, map(_job, valid)), visitor_id)
 
         def refusal(report: Report) -> Outcome | None:
-            if (job := report["data"]["job"]) not in existing:
+            # The owner comes first, since a job that they pasted exists for nobody else.
+            if refused := refusals[report["owner"]]:
+                return refused
+            if (job := _job(report)) and job not in existing:
                 return _rejected(f"There is no job {job}.")
-            return refusals[report["owner"]]
+            return None
 
         accepted = [report for report in valid if not refusal(report)]
-        new = _store(connection, accepted) if accepted else set()
+        new = _store(connection, visitor_id, accepted) if accepted else set()
 
     def outcome(report: Report | str) -> Outcome:
         if isinstance(report, str):
@@ -85,53 +98,34 @@ def _rejected(reason: str) -> Outcome:
     return {"status": "rejected", "reason": reason}
 
 
-def _value(report: Report) -> str | None:
-    """What the report sets its job's choice of that kind to."""
-    if report["kind"] == "vote":
-        return report["data"]["choice"]
-    if report["kind"] == "applied":
-        return "yes" if report["data"]["applied"] else None
-    return None
+def _job(report: Report) -> str | None:
+    return cast("str | None", report["data"].get("job"))
 
 
-def _store(connection: Connection, accepted: list[Report]) -> set[str]:
+def _store(connection: Connection, visitor_id: str, accepted: list[Report]) -> set[str]:
     """Keep the reports that are new, and return their ids."""
     received = time.time()
-    rows = {
-        report["id"]: {
-            "owner": report["owner"],
+    first = {report["id"]: report for report in reversed(accepted)}
+    rows = [
+        {
+            "owner": visitor_id,
             "id": report["id"],
             "kind": report["kind"],
-            "job": report["data"]["job"],
-            "value": _value(report),
+            "job": _job(report),
+            "value": choices.logged_value(report),
             "at": report["at"],
             "received": received,
         }
-        for report in reversed(accepted)  # So that the first with an id is the one kept.
-    }
-    record, choose = _statements(connection.dialect.name)
-    new = set(connection.execute(record, list(rows.values())).scalars())
-    chosen = [
-        {"visitor": row["owner"], "report": id}
-        | {k: row[k] for k in ("job", "kind", "value", "at")}
-        for id, row in rows.items()
-        if id in new and row["kind"] != "view"
+        for report in first.values()
     ]
-    if chosen:
-        connection.execute(choose, chosen)
+    new = set(connection.execute(_record(connection.dialect.name), rows).scalars())
+    for kinds, store in STORES:
+        if theirs := [r for id, r in first.items() if id in new and r["kind"] in kinds]:
+            store(connection, visitor_id, theirs)
     return new
 
 
 @cache
-def _statements(dialect: str) -> tuple[Executable, Executable]:
+def _record(dialect: str) -> Executable:
     insert = sqlite.insert if dialect == "sqlite" else postgresql.insert
-    choice = insert(choices)
-    theirs = choice.excluded
-    return (
-        insert(reports).on_conflict_do_nothing().returning(reports.c.id),
-        choice.on_conflict_do_update(
-            index_elements=["visitor", "job", "kind"],
-            set_={"value": theirs.value, "at": theirs.at, "report": theirs.report},
-            where=tuple_(theirs.at, theirs.report) > tuple_(choices.c.at, choices.c.report),
-        ),
-    )
+    return insert(reports).on_conflict_do_nothing().returning(reports.c.id)

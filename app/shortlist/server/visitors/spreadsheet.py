@@ -4,39 +4,58 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date
 from typing import Any
 
-from shortlist.contract.jobs import Card
+from shortlist.contract.applications import KeptCard
+from shortlist.screens.application import GROUPS, Application
 
 HEADER = [
     *("Choice", "Applied", "Score", "Title", "Employer", "Location"),
     *("Pay from", "Pay to", "Pay per", "Currency", "Posted", "Closes", "Link", "Job id"),
+    *("Stage", "Applied on", "Follow up", "Notes"),
 ]
 
 # Where a cell could begin, even in a spreadsheet that splits on semicolons or tabs.
 FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
-def shortlist_csv(cards: Iterable[Card], references: Mapping[str, str]) -> bytes:
-    """Yes before Maybe, and the best score first."""
-    rows = [_row(card, references[card["id"]]) for card in cards]
-    rows.sort(key=lambda row: (row[0] != "Yes", -(row[2] or 0), row[3]))
+def shortlist_csv(cards: Iterable[KeptCard], references: Mapping[str, str], site: str) -> bytes:
+    """In the page's order. A job with no address of its own links to its page on this `site`."""
+    today = date.today().isoformat()
+
+    def place(card: KeptCard, application: Application) -> tuple[Any, ...]:
+        score = _score(card)
+        group = GROUPS.index(application.group() or "noted")
+        return group, application.rank(card, -1 if score is None else score, today)
+
+    kept = sorted(((card, Application(card)) for card in cards), key=lambda each: place(*each))
+    rows = [_row(card, application, references[card["id"]], site) for card, application in kept]
     text = io.StringIO()
     csv.writer(text).writerows([HEADER, *([_inert(cell) for cell in row] for row in rows)])
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read it as UTF-8.
 
 
-def _row(card: Card, reference: str) -> list[Any]:
-    applied, score, pay = card["choices"].get("applied"), card["score"], card["pay"]
+def _row(card: KeptCard, application: Application, reference: str, site: str) -> list[Any]:
+    pay, stage = card["pay"], application.value("stage")
     return [
-        (card["choices"]["vote"]["value"] or "").capitalize(),
-        "Yes" if applied and applied["value"] else "",
-        score["score"] if score and score["state"] == "ready" else None,
+        (application.value("vote") or "").capitalize(),
+        "Yes" if stage else "",
+        _score(card),
         *(card["title"], card["employer"], card["location"]),
         *((pay["min"], pay["max"], pay["period"], pay["currency"]) if pay else [None] * 4),
-        *(card["posted"], card["closes"], card["url"]),
+        *(card["posted"], card["closes"], card["url"] or f"{site}/jobs/{card['id']}"),
         reference or card["id"],
+        (stage or "").capitalize(),
+        application.value("applied_on"),
+        application.value("follow_up"),
+        application.note.text(),
     ]
+
+
+def _score(card: KeptCard) -> int | None:
+    score = card["score"]
+    return score["score"] if score and score["state"] == "ready" else None
 
 
 def _inert(cell: Any) -> Any:

@@ -12,7 +12,7 @@ from shortlist.server.storage.tables.score_tables import (
 from shortlist.server.storage.tables.site_tables import announcements, desks, facts, sign_outs
 from shortlist.server.storage.tables.source_tables import source_jobs, sources, upload_parts
 from shortlist.server.storage.tables.telemetry_tables import experiments, figures, participants
-from shortlist.server.storage.tables.visitor_tables import choices, reports, visitors
+from shortlist.server.storage.tables.visitor_tables import choices, kept_terms, notes, reports, visitor_settings, visitors
 
 __all__ = [
     "announcements",
@@ -25,7 +25,9 @@ __all__ = [
     "job_terms",
     "job_texts",
     "jobs",
+    "kept_terms",
     "metadata",
+    "notes",
     "participants",
     "preparations",
     "ranking_requests",
@@ -36,5 +38,6 @@ __all__ = [
     "source_jobs",
     "sources",
     "upload_parts",
+    "visitor_settings",
     "visitors",
 ]

@@ -1,6 +1,6 @@
 """Visitors, and what they have reported."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Date, Double, Index, Table, Text
 
 from shortlist.server.storage.tables.base import metadata
 
@@ -16,21 +16,22 @@ visitors = Table(
     Column("key_version", Text),
 )
 
-# Every report ever applied. The key is what makes a second delivery harmless.
+# Every report ever applied. The key is what makes a second delivery harmless. No text that a
+# visitor wrote is kept here, so what they replace is gone.
 reports = Table(
     "reports",
     metadata,
     Column("owner", Text, primary_key=True),
     Column("id", Text, primary_key=True),
     Column("kind", Text, nullable=False),
-    Column("job", Text, nullable=False),
+    Column("job", Text),
     Column("value", Text),
     Column("at", BigInteger, nullable=False),
     Column("received", Double, nullable=False, index=True),
     Index("ix_reports_job", "job", "owner"),
 )
 
-# The winning report for each visitor, job and kind of choice (a vote, or the Applied mark).
+# The winning report for each visitor, job and kind of choice (see screens/choices.py).
 choices = Table(
     "choices",
     metadata,
@@ -41,4 +42,40 @@ choices = Table(
     Column("at", BigInteger, nullable=False),
     Column("report", Text, nullable=False),
     Index("ix_choices_job", "job"),
+)
+
+# The latest version of a note from each of its writers. See screens/note.py.
+notes = Table(
+    "notes",
+    metadata,
+    Column("visitor", Text, primary_key=True),
+    Column("job", Text, primary_key=True),
+    Column("writer", Text, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+    Column("text", Text),
+)
+
+# A job's pay and closing date when the visitor first kept it.
+kept_terms = Table(
+    "kept_terms",
+    metadata,
+    Column("visitor", Text, primary_key=True),
+    Column("job", Text, primary_key=True),
+    Column("pay_min", Double),
+    Column("pay_max", Double),
+    Column("pay_period", Text),
+    Column("currency", Text, nullable=False),
+    Column("closes", Date),
+)
+
+# The winning report for each visitor, kind and key, of the kinds that are about no job.
+visitor_settings = Table(
+    "visitor_settings",
+    metadata,
+    Column("visitor", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("data", JSON, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("report", Text, nullable=False),
 )

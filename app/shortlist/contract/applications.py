@@ -1,0 +1,64 @@
+"""The jobs that a visitor has kept, with their notes, and what those jobs ask."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from shortlist.contract.jobs import Card, JobChoices, Pay
+from shortlist.contract.reports import Stage
+
+
+class NoteVersion(TypedDict):
+    """One writer's latest text, or null once an edit has replaced it."""
+
+    writer: str
+    at: int
+    text: str | None
+
+
+class Changes(TypedDict):
+    """Whichever of these has changed since the job was first kept, as it was then."""
+
+    pay: NotRequired[Pay | None]
+    closes: NotRequired[str | None]
+
+
+class Tracking(TypedDict):
+    note: list[NoteVersion]
+    was: Changes
+
+
+class TrackedJob(JobChoices, Tracking):
+    """All that a visitor has recorded about one job."""
+
+
+class KeptCard(Card, Tracking):
+    pass
+
+
+class KeptCards(TypedDict):
+    jobs: list[KeptCard]
+
+
+class Gap(TypedDict):
+    """Something that the résumé does not show, the `jobs` that ask for it, and one's words."""
+
+    name: str
+    example: str
+    jobs: list[str]
+
+
+class Gaps(TypedDict):
+    """Commonest first, among the kept jobs that have been `scored`."""
+
+    scored: int
+    gaps: list[Gap]
+
+
+class ExportedApplication(TypedDict):
+    title: str
+    employer: str
+    stage: Stage | None
+    dates: dict[str, str]
+    note: str
+    was: Changes

@@ -1,0 +1,71 @@
+"""Kept jobs as the API shows them: with their notes, and what has changed since they were kept."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from sqlalchemy import Connection, RowMapping
+
+from shortlist.contract.applications import (
+    Changes,
+    ExportedApplication,
+    KeptCard,
+    TrackedJob,
+    Tracking,
+)
+from shortlist.contract.reports import Stage
+from shortlist.screens.note import Note
+from shortlist.server.api import cards
+from shortlist.server.api.visit import Visit
+from shortlist.server.visitors import choices, history, notes
+
+
+def for_visitor(connection: Connection, visit: Visit, jobs: Sequence[RowMapping]) -> list[KeptCard]:
+    tracked = _tracking(connection, visit.visitor.id, jobs)
+    return [{**card, **tracked[card["id"]]} for card in cards.for_visitor(connection, visit, jobs)]
+
+
+def one_job(connection: Connection, visitor: str, job: RowMapping) -> TrackedJob:
+    chosen = history.choices_on(connection, visitor, [job["id"]])[job["id"]]
+    return {"choices": chosen, **_tracking(connection, visitor, [job])[job["id"]]}
+
+
+def export(connection: Connection, visitor: str) -> dict[str, ExportedApplication]:
+    jobs = history.shortlist(connection, visitor)
+    tracked = _tracking(connection, visitor, jobs)
+    chosen = history.choices_on(connection, visitor, tracked)
+
+    def application(job: RowMapping) -> ExportedApplication:
+        values = {name: c["value"] for name, c in chosen[job["id"]].items() if c["value"]}
+        return {
+            "title": job["title"],
+            "employer": job["employer"],
+            "stage": cast(Stage | None, values.get("stage")),
+            "dates": {name: day for name, day in values.items() if name not in ("vote", "stage")},
+            "note": Note(tracked[job["id"]]["note"]).text(),
+            "was": tracked[job["id"]]["was"],
+        }
+
+    return {job["id"]: application(job) for job in jobs}
+
+
+def _tracking(
+    connection: Connection, visitor: str, jobs: Sequence[RowMapping]
+) -> dict[str, Tracking]:
+    by_id = {job["id"]: job for job in jobs}
+    noted = notes.notes_on(connection, visitor, by_id)
+    terms = choices.terms_when_kept(connection, visitor, by_id)
+    return {
+        id: {"note": noted[id].versions(), "was": _changes(job, terms.get(id))}
+        for id, job in by_id.items()
+    }
+
+
+def _changes(job: RowMapping, terms: RowMapping | None) -> Changes:
+    was: Changes = {}
+    if terms and any(terms[name] != job[name] for name in choices.TERMS):
+        then, now = cards.summary(cast(RowMapping, {**job, **terms})), cards.summary(job)
+        if then["pay"] != now["pay"]:
+            was["pay"] = then["pay"]
+        if then["closes"] != now["closes"]:
+            was["closes"] = then["closes"]
+    return was
