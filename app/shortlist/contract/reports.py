@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from shortlist.contract.ids import JobId, ReportId
 from shortlist.contract.limits import MAX_NOTE_CHARACTERS, MAX_REPORTS, MAX_SEEN_VERSIONS
+from shortlist.contract.preferences import Preferences
 
 Vote = Literal["yes", "no", "maybe"]
 Stage = Literal["applied", "interviewing", "offer", "rejected", "withdrawn"]
@@ -104,7 +105,20 @@ class ViewReport(_Report):
     data: ViewData
 
 
-Report = VoteReport | StageReport | AppliedReport | DateReport | NoteReport | ViewReport
+class PreferencesReport(_Report):
+    kind: Literal["preferences"]
+    data: Preferences
+
+
+Report = (
+    VoteReport
+    | StageReport
+    | AppliedReport
+    | DateReport
+    | NoteReport
+    | ViewReport
+    | PreferencesReport
+)
 
 
 class Reports(TypedDict):

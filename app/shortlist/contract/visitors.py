@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 from shortlist.contract.applications import ExportedApplication
 from shortlist.contract.delivery import Delivery
 from shortlist.contract.limits import MAX_RESUME_CHARACTERS
+from shortlist.contract.pasted import ExportedJob
 from shortlist.contract.reports import Vote
 from shortlist.contract.scores import Breakdown
 
@@ -83,6 +84,7 @@ class Export(TypedDict):
     votes: dict[str, Vote]
     applications: dict[str, ExportedApplication]
     settings: dict[str, list[dict[str, Any]]]
+    pasted_jobs: list[ExportedJob]
     reports: list[ExportedReport]
     experiments: list[Participation]
     scores: dict[str, ExportedScore]

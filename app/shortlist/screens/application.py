@@ -80,7 +80,11 @@ class Application:
         else:
             closes = NEVER if job["closed"] else job["closes"] or NEVER
             order = (job["closed"], closes, self.value("vote") != "yes")
-        return (follow_up if follow_up <= today else NEVER,) + order + (-score, job["id"])
+        return (
+            (follow_up if follow_up <= today else NEVER,)
+            + order
+            + (-score, job["title"], job["id"])
+        )
 
     def _choose(self, name: str, at: int, value: str | None) -> None:
         if at >= self._choices.get(name, (-1, None))[0]:

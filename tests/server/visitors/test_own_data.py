@@ -112,7 +112,7 @@ def test_a_resume_that_cannot_be_read_leaves_the_old_one(client):
     assert client.get("/api/profile").json()["resume"] == "Welder"
 
 
-def test_the_spreadsheet_has_yes_then_maybe_and_no_formula(client, database):
+def test_the_spreadsheet_has_yes_then_maybe_then_stages_and_no_formula(client, database):
     titles = {"1": "=1+1", "2": "@SUM(A1)", "3": "Cook;+2", "4": "Café - part time"}
     postings = [Posting(reference=id, title=title, pay_min=20) for id, title in titles.items()]
     import_postings(database, enumerate(postings))
@@ -122,8 +122,8 @@ def test_the_spreadsheet_has_yes_then_maybe_and_no_formula(client, database):
     text = client.get("/api/shortlist.csv").content.decode("utf-8-sig")
     rows = csv.DictReader(io.StringIO(text))
     assert [(row["Choice"], row["Title"], row["Applied"], row["Pay from"]) for row in rows] == [
-        ("Yes", "'@SUM(A1)", "Yes", "20"),
         ("Yes", "Café - part time", "", "20"),
         ("Yes", "Cook;'+2", "", "20"),
         ("Maybe", "'=1+1", "", "20"),
+        ("Yes", "'@SUM(A1)", "Yes", "20"),
     ]

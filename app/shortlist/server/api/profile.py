@@ -12,6 +12,7 @@ from shortlist.contract.visitors import Export, Me, Profile, RecoveryKey, Resume
 from shortlist.server.api import kept
 from shortlist.server.api.routing import json_router
 from shortlist.server.api.visit import CurrentVisit, Visit
+from shortlist.server.catalogue import pasted
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.resumes import UnreadableResume, read_resume, tidy_resume
 from shortlist.server.scoring import store
@@ -109,6 +110,7 @@ def export_everything(visit: CurrentVisit) -> Response:
             "votes": history.votes(connection, visitor.id),
             "applications": kept.export(connection, visitor.id),
             "settings": settings.export(connection, visitor.id),
+            "pasted_jobs": pasted.exported(connection, visitor.id),
             "reports": history.export(connection, visitor.id),
             "experiments": experiments.export(connection, visitor.id),
             "scores": store.export(connection, visitor.resume_key) if visitor.has_resume else {},

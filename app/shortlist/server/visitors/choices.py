@@ -13,12 +13,13 @@ from shortlist.server.storage.tables import choices, jobs, kept_terms
 KINDS = ("vote", "stage", "applied", "date")
 TERMS = ("pay_min", "pay_max", "pay_period", "currency", "closes")
 
-_IDS = bindparam("ids", expanding=True)
+
 _TERMS_NOW = select(bindparam("keeper", type_=Text), jobs.c.id, *jobs.c[TERMS]).where(
-    jobs.c.id.in_(_IDS)
+    jobs.c.id.in_(bindparam("ids", expanding=True))
 )
 _TERMS_THEN = select(kept_terms).where(
-    kept_terms.c.visitor == bindparam("visitor"), kept_terms.c.job.in_(_IDS)
+    kept_terms.c.visitor == bindparam("visitor"),
+    kept_terms.c.job.in_(bindparam("ids", expanding=True)),
 )
 
 

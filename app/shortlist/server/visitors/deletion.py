@@ -1,10 +1,10 @@
 """Delete my data. A new table is covered as soon as it has a column named `visitor`."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
-from shortlist.server.catalogue.storing import delete_jobs
+from shortlist.server.catalogue import pasted
 from shortlist.server.storage.database import Database
-from shortlist.server.storage.tables import jobs, metadata, reports
+from shortlist.server.storage.tables import metadata, reports
 from shortlist.server.visitors import profiles
 
 
@@ -16,7 +16,5 @@ def delete_visitor(database: Database, visitor_id: str) -> None:
             for table in metadata.tables.values():
                 if "visitor" in table.c:
                     connection.execute(delete(table).filter_by(visitor=visitor_id))
-            pasted = select(jobs.c.number).filter_by(owner=visitor_id)
-            if numbers := connection.scalars(pasted).all():
-                delete_jobs(connection, numbers)
+            pasted.delete(connection, visitor_id)
     database.erase_deleted()

@@ -12,7 +12,14 @@ from shortlist.server.storage.tables.score_tables import (
 from shortlist.server.storage.tables.site_tables import announcements, desks, facts, sign_outs
 from shortlist.server.storage.tables.source_tables import source_jobs, sources, upload_parts
 from shortlist.server.storage.tables.telemetry_tables import experiments, figures, participants
-from shortlist.server.storage.tables.visitor_tables import choices, kept_terms, notes, reports, visitor_settings, visitors
+from shortlist.server.storage.tables.visitor_tables import (
+    choices,
+    kept_terms,
+    notes,
+    reports,
+    visitor_settings,
+    visitors,
+)
 
 __all__ = [
     "announcements",
