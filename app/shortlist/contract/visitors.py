@@ -84,7 +84,7 @@ class Export(TypedDict):
     votes: dict[str, Vote]
     applications: dict[str, ExportedApplication]
     settings: dict[str, list[dict[str, Any]]]
-    pasted_jobs: list[ExportedJob]
+    pasted: list[ExportedJob]
     reports: list[ExportedReport]
     experiments: list[Participation]
     scores: dict[str, ExportedScore]

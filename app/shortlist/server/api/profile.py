@@ -110,7 +110,7 @@ def export_everything(visit: CurrentVisit) -> Response:
             "votes": history.votes(connection, visitor.id),
             "applications": kept.export(connection, visitor.id),
             "settings": settings.export(connection, visitor.id),
-            "pasted_jobs": pasted.exported(connection, visitor.id),
+            "pasted": pasted.exported(connection, visitor.id),
             "reports": history.export(connection, visitor.id),
             "experiments": experiments.export(connection, visitor.id),
             "scores": store.export(connection, visitor.resume_key) if visitor.has_resume else {},
