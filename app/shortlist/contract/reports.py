@@ -15,7 +15,8 @@ Stage = Literal["applied", "interviewing", "offer", "rejected", "withdrawn"]
 DateName = Literal[
     "applied_on", "interviewing_on", "offer_on", "rejected_on", "withdrawn_on", "follow_up"
 ]
-ChoiceKind = Literal["vote", "stage"] | DateName
+ChoiceKind = Literal["vote", "stage", "applied", "date", "note"]
+ChoiceName = Literal["vote", "stage"] | DateName
 
 Moment = Annotated[int, Field(ge=0, lt=2**53, strict=True, description="Milliseconds since 1970.")]
 Day = Annotated[
@@ -145,10 +146,10 @@ class Results(TypedDict):
 
 
 class Choice(TypedDict):
-    """The latest report of one kind on a job. `at` lets a page tell if its own is later."""
+    """The latest value of one name on a job. `at` lets a page tell if its own is later."""
 
     value: str | None
     at: int
 
 
-Choices = dict[ChoiceKind, Choice]
+Choices = dict[ChoiceName, Choice]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.screens.choices import KINDS
+from shortlist.screens.application import Application
 
 if TYPE_CHECKING:
     from typing import Literal, TypedDict
 
-    from shortlist.contract.jobs import Card
+    from shortlist.contract.jobs import Card, JobChoices
     from shortlist.contract.reports import Choice, ChoiceKind, Choices
     from shortlist.contract.scores import PendingScore, Score
     from shortlist.contract.visitors import Session
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     KnownScore = Score | StalledScore
 
 PENDING: PendingScore = {"state": "pending"}
-NOT_CHOSEN: Choice = {"value": None, "at": -1}
 
 
 class VisitorState:
@@ -32,7 +31,7 @@ class VisitorState:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.scores: dict[str, KnownScore] = {}
-        self._choices: dict[tuple[ChoiceKind, str], Choice] = {}
+        self._applications: dict[str, Application] = {}
         # The list that the visitor last looked at, which a job's page steps through.
         self.result_ids: list[str] = []
         self.results_url = "/"
@@ -40,36 +39,39 @@ class VisitorState:
     def score(self, job: str) -> KnownScore:
         return self.scores.get(job, PENDING)
 
+    def application(self, job: str) -> Application:
+        if job not in self._applications:
+            self._applications[job] = Application()
+        return self._applications[job]
+
     def choice(self, kind: ChoiceKind, job: str) -> Choice:
-        return self._choices.get((kind, job), NOT_CHOSEN)
+        return {"value": self.application(job).value(kind), "at": self.application(job).latest()}
 
     def vote(self, job: str) -> str | None:
-        return self.choice("vote", job)["value"]
+        return self.application(job).value("vote")
 
     def applied(self, job: str) -> bool:
-        return bool(self.choice("applied", job)["value"])
+        return bool(self.application(job).value("stage"))
 
     def add_card(self, card: Card) -> None:
         self.scores[card["id"]] = card["score"] or PENDING
-        self.add_choices(card["id"], card["choices"])
+        self.application(card["id"]).add_reply(card)
 
     def add_choices(self, job: str, choices: Choices) -> None:
-        for kind, choice in choices.items():
-            if choice["at"] >= self.choice(kind, job)["at"]:
-                self._choices[kind, job] = choice
+        self.application(job).add_reply({"choices": choices})
+
+    def add_tracking(self, job: str, reply: JobChoices) -> None:
+        self.application(job).add_reply(reply)
 
     def apply_report(self, choice: ReportedChoice) -> None:
-        self.add_choices(choice["job"], {choice["kind"]: choice})
+        self.application(choice["job"]).add_report(choice)
 
     def retract(self, choice: ReportedChoice) -> None:
-        """Stop showing a choice that will never be saved."""
-        if self.choice(choice["kind"], choice["job"])["at"] == choice["at"]:
-            del self._choices[choice["kind"], choice["job"]]
+        self.application(choice["job"]).retract(choice)
 
     def forget(self, job: str) -> None:
         self.scores.pop(job, None)
-        for kind in KINDS:
-            self._choices.pop((kind, job), None)
+        self._applications.pop(job, None)
 
     def following(self, job: str, count: int) -> list[str]:
         start = self.result_ids.index(job) + 1 if job in self.result_ids else len(self.result_ids)
