@@ -2,11 +2,24 @@
 
 from shortlist.server.storage.tables.base import metadata
 from shortlist.server.storage.tables.catalogue_tables import job_terms, job_texts, jobs
-from shortlist.server.storage.tables.score_tables import job_embeddings, scores
+from shortlist.server.storage.tables.score_tables import (
+    job_embeddings,
+    preparations,
+    ranking_requests,
+    rankings,
+    scores,
+)
 from shortlist.server.storage.tables.site_tables import announcements, desks, facts, sign_outs
 from shortlist.server.storage.tables.source_tables import source_jobs, sources, upload_parts
 from shortlist.server.storage.tables.telemetry_tables import experiments, figures, participants
-from shortlist.server.storage.tables.visitor_tables import choices, reports, visitors
+from shortlist.server.storage.tables.visitor_tables import (
+    choices,
+    kept_terms,
+    notes,
+    reports,
+    visitor_settings,
+    visitors,
+)
 
 __all__ = [
     "announcements",
@@ -19,13 +32,19 @@ __all__ = [
     "job_terms",
     "job_texts",
     "jobs",
+    "kept_terms",
     "metadata",
+    "notes",
     "participants",
+    "preparations",
+    "ranking_requests",
+    "rankings",
     "reports",
     "scores",
     "sign_outs",
     "source_jobs",
     "sources",
     "upload_parts",
+    "visitor_settings",
     "visitors",
 ]
