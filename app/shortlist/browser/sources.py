@@ -8,7 +8,7 @@ import js
 
 from fewer import Poller, Request, Response
 from fewer.browser import Browser
-from shortlist.browser.renderer import attribute, closest, element
+from shortlist.browser.dom import attribute, element
 from shortlist.screens.address import link
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Progress:
             return
         for number, result in results.items():
             status = element("status-" + number)
-            row = closest(status, "li")
+            row = status.closest("li")
             news = "Removed." if result["state"] == "gone" else status.innerText
             element("announcer").textContent = row.firstElementChild.textContent + ": " + news
             if result["state"] == "gone":

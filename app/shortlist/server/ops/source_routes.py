@@ -225,7 +225,8 @@ def _polling(site: Site) -> APIRouter:
 
     @routes.get("/live.py")
     def script() -> Response:
-        return Response(SCRIPT.read_bytes(), media_type="text/x-python")
+        # MicroPython has `__future__` and `typing` only once `fewer` has been imported.
+        return Response(b"import fewer\n" + SCRIPT.read_bytes(), media_type="text/x-python")
 
     return routes
 
