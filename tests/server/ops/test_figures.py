@@ -166,7 +166,7 @@ def test_time_held_is_not_load(client, operator, request_clock, monkeypatch):
     async def hold(request, held, seconds):
         request_clock.now += 20
 
-    monkeypatch.setattr(polling, "_hold", hold)
+    monkeypatch.setattr(polling, "hold", hold)
     client.get(f"/api/scores?ids={A}", headers={"Prefer": "wait=20"})
     assert request_clock.now == 20
     assert metric(operator, "call_seconds_count") == 1

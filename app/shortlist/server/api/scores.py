@@ -3,10 +3,8 @@
 docs/protocol.md has the rules.
 """
 
-import asyncio
 import json
 import logging
-import re
 import time
 from collections.abc import AsyncIterator, Collection, Sequence
 from typing import Annotated
@@ -18,6 +16,7 @@ from starlette.concurrency import run_in_threadpool
 from fewer.messages import STREAM
 from shortlist.contract.limits import MAX_HOLD_SECONDS, MAX_STREAM_SECONDS
 from shortlist.contract.scores import Score, Scores
+from shortlist.server.api.holding import hold, preference
 from shortlist.server.api.ids import Ids
 from shortlist.server.api.routing import json_router
 from shortlist.server.api.visit import CurrentVisit, Visit
@@ -57,7 +56,7 @@ async def poll(
     With `Accept: application/x-ndjson`, a held poll is streamed: each line has the shape of a
     whole reply, and holds the scores that have just settled.
     """
-    wait, resume = _preference(prefer, "wait"), _preference(prefer, "resume")
+    wait, resume = preference(prefer, "wait"), preference(prefer, "resume")
     streamed = STREAM in request.headers.get("accept", "").lower()
     longest = MAX_STREAM_SECONDS if streamed else MAX_HOLD_SECONDS
     until = time.monotonic() + min(longest, resume / 1000 if resume else wait)
@@ -75,7 +74,7 @@ async def poll(
             return StreamingResponse(lines, headers=applied | UNBUFFERED, media_type=STREAM)
         held.mark_settled(settled)
         with visit.usage.held(visit.site.clock):
-            await _hold(request, held, until - time.monotonic())
+            await hold(request, held, until - time.monotonic())
         scores |= await run_in_threadpool(_look_up, visit, scores.keys() - settled.keys(), detail)
         response.headers.update(applied)
     return {"scores": {job: scores.get(job, PENDING) for job in ids}}
@@ -124,24 +123,6 @@ def _look_up(visit: Visit, ids: Collection[str], detail: bool) -> dict[str, Scor
 
 def _settled(scores: dict[str, Score]) -> dict[str, Score]:
     return {job: score for job, score in scores.items() if score["state"] != "pending"}
-
-
-def _preference(header: str, name: str) -> int:
-    found = re.search(rf'(?:^|,)\s*{name}\s*=\s*"?([0-9]{{1,9}})', header, re.IGNORECASE)
-    return int(found[1]) if found else 0
-
-
-async def _hold(request: Request, held: HeldPoll, seconds: float) -> None:
-    async def release_when_gone() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-        held.release()
-
-    watching = asyncio.create_task(release_when_gone())
-    try:
-        await held.wait_for_all(seconds)
-    finally:
-        watching.cancel()
 
 
 async def _lines(
