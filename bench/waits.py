@@ -14,7 +14,6 @@ from bench.polling import CLIENTS, HELD, PLAIN, TANSTACK, Record, Results
 from bench.sites import data_folder, job_ids, newcomer, server_on
 from fewer import Request, Response
 from fewer.testing import FakeBrowser
-from shortlist.contract.limits import MAX_HOLD_SECONDS
 from shortlist.server.storage.database import Database
 from shortlist.simulation.workloads import SCORES_A_PAGE, backlogged_scoring, healthy_scoring
 
@@ -56,6 +55,15 @@ def section(effort: float) -> Section:
         )
         for workload, pages in runs.items()
     ]
+    targets += [
+        Target(
+            f"Mean wait of all scores, {workload.lower()}",
+            TANSTACK,
+            _mean_wait(pages, HELD) / _mean_wait(pages, TANSTACK),
+            0.2,
+        )
+        for workload, pages in runs.items()
+    ]
     late = Target("Scores shown later", "plain Fibonacci", len(lateness) - len(ties), 0, "{:.0f}")
 
     def rows(figure: Callable[[Sequence[Results], str], float], form: str) -> list[list[str]]:
@@ -66,9 +74,9 @@ def section(effort: float) -> Section:
         [
             bars(
                 "score-wait",
-                "Mean time from a page's last score being computed to its being shown",
+                "Mean time from a score being computed to its being shown",
                 {
-                    f"{workload}: the last score's wait": {c: _last_wait(pages, c) for c in CLIENTS}
+                    f"{workload}: a score's wait": {c: _mean_wait(pages, c) for c in CLIENTS}
                     for workload, pages in runs.items()
                 },
                 "{:.2f} s",
@@ -77,14 +85,14 @@ def section(effort: float) -> Section:
             table(
                 [
                     "Client",
-                    *(f"Mean wait of all scores, {workload.lower()}" for workload in runs),
+                    *(f"The last score's wait, {workload.lower()}" for workload in runs),
                     *(f"Requests, {workload.lower()}" for workload in [*runs, "failure"]),
                 ],
                 [
                     [client, *waits, *requests, str(_requests_in_vain(client))]
                     for client, waits, requests in zip(
                         CLIENTS,
-                        rows(_mean_wait, "{:.2f} s"),
+                        rows(_last_wait, "{:.2f} s"),
                         rows(_requests, "{:.1f}"),
                         strict=True,
                     )
@@ -98,9 +106,8 @@ def section(effort: float) -> Section:
             commit until the client has the score; drawing it is not counted. TanStack Query is
             `query-core` under Node. In the failure workload no score ever comes; it runs for
             {FAILURE_SECONDS // 60} minutes of virtual time against a stand-in server.""",
-            f"""A poll is held for at most {MAX_HOLD_SECONDS} s. Once ticks are further apart than
-            that, a score that is computed between a hold and the next tick waits for the tick, as
-            it does under plain Fibonacci.""",
+            """Only the held client asks the server to wait. Its polls are streamed, so it gets
+            each score as that settles, whatever the others on the page are doing.""",
             f"""Each of the {len(everyone) * SCORES_A_PAGE:,} scores is compared between held and
             plain Fibonacci, and is later if held shows it over {ROUND_TRIP} s after, which allows
             for a round trip on a quiet machine. A score that is committed while a tick's polls are
@@ -139,13 +146,17 @@ def _requests_in_vain(client: str) -> int:
         command = [*polling.TANSTACK_COMMAND, "failure", str(FAILURE_SECONDS)]
         return int(subprocess.check_output(command))
 
-    def hold(request: Request) -> None:
+    def hold(request: Request) -> Response | None:
         wait = request.headers.get("Prefer", "wait=0").partition(",")[0]
-        reply = Response(200, {"scores": {}}, {"Preference-Applied": wait})
-        exchange = browser.exchanges[-1]
-        browser.clock.call_later(int(wait.removeprefix("wait=")), lambda: exchange.respond(reply))
+        if wait == "wait=0":
+            return Response(200, {"scores": {}})
+        exchange, applied = browser.exchanges[-1], {"Preference-Applied": wait}
+        exchange.send_line()
+        seconds = int(wait.removeprefix("wait="))
+        browser.clock.call_later(seconds, lambda: exchange.end_stream(applied))
+        return None
 
-    browser = FakeBrowser(hold)
+    browser = FakeBrowser(hold, streams=True)
     session = {"id": "visitor", "site": "bench"}
     polling.client_on(browser.open(), client, session, Record()).watch(["never"])
     browser.clock.advance(FAILURE_SECONDS + 0.5)

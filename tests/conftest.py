@@ -34,8 +34,3 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public data in ../shared/data is absent")
     return folder
-
-
-def pytest_collection_modifyitems(items):
-    """Browser tests go last: once Playwright has started, its event loop bars `asyncio.run`."""
-    items.sort(key=lambda item: "e2e" in item.path.parts)

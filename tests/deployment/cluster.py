@@ -1,6 +1,7 @@
-"""`make test-cluster`: two servers and two workers behind nginx, with one of each killed."""
+"""`make test-cluster`: servers and workers on PostgreSQL, behind nginx."""
 
 import asyncio
+import json
 import os
 import re
 import shutil
@@ -10,16 +11,20 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
 
+import httpx
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from shortlist.server.storage import tables
+from shortlist.server.storage.announcements import announce
 from shortlist.server.storage.database import Database
 from shortlist.simulation.crowd import simulate
 from tests import postgres
+from tests.server.calls import A, B, C
 from tests.servers import CHECKOUT, Server, wait_until
 
 VISITORS, SECONDS = 200, 60
+READY = {"state": "ready", "score": 50}
 
 
 @contextmanager
@@ -61,6 +66,32 @@ def nginx(folder, servers):
 def holders_of_leases(database):
     with database.read() as connection:
         return set(connection.scalars(select(tables.scores.c.worker))) - {None}
+
+
+def test_nginx_passes_on_each_score_as_it_settles(tmp_path):
+    with ExitStack() as stack:
+        database_url = stack.enter_context(postgres.server())
+        env = {"SHORTLIST_DATABASE_URL": database_url}
+        servers = [
+            stack.enter_context(Server(tmp_path / name, "--no-worker", env=env))
+            for name in ("one", "two")
+        ]
+        url = stack.enter_context(nginx(tmp_path, servers))
+        database = stack.enter_context(closing(Database(tmp_path / "test", database_url)))
+        client = stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=15))
+        resume_key = client.get("/api/session").json()["resume_key"]
+
+        # Each score is settled only once the one before has been read, so any buffering times out.
+        headers = {"Accept": "application/x-ndjson", "Prefer": "wait=300"}
+        with client.stream("GET", f"/api/scores?ids={A},{B},{C}", headers=headers) as reply:
+            lines = reply.iter_lines()
+            assert next(lines) == ""
+            for job in (B, C, A):
+                with database.write() as connection:
+                    connection.execute(update(tables.scores).filter_by(job=job).values(READY))
+                    announce(connection, f"{resume_key} {job}")
+                assert json.loads(next(lines)) == {"scores": {job: READY}}
+            assert list(lines) == []
 
 
 @pytest.mark.timeout(600)

@@ -85,11 +85,17 @@ def test_without_its_model_the_site_searches_and_says_why_scores_fail(serve, tmp
 
 
 @pytest.mark.parametrize("proxy", ["127.0.0.1", "127.0.0.9", None])
-def test_only_a_named_proxy_is_believed(serve, proxy):
+def test_only_a_named_proxy_is_believed_about_addresses_but_any_about_https(serve, proxy):
     options = ["--proxy", proxy] if proxy else []
     with serve("--no-worker", *options) as server, connect(server) as client:
         cookie = client.get("/", headers={"X-Forwarded-Proto": "https"}).headers["set-cookie"]
-    assert ("Secure" in cookie) == (proxy == "127.0.0.1")
+        # Wrong tokens are limited by address, which shows whose the server takes these to be.
+        statuses = {
+            client.post("/ops", headers={"X-Forwarded-For": f"127.0.1.{n}"}).status_code
+            for n in range(40)
+        }
+    assert statuses == ({401} if proxy == "127.0.0.1" else {401, 429})
+    assert "Secure" in cookie
 
 
 class TestOneClearLine:

@@ -139,7 +139,7 @@ def test_visits_are_counted_exported_and_deleted(client, operator, site, databas
     site.recorder.save()
     with database.read() as connection:
         experiments.delivery_for(connection, visitor)
-        assert experiments.kept_of(connection, visitor) == []
+        assert experiments.export(connection, visitor) == []
 
 
 def test_what_is_kept_is_bounded(new_client, operator, site, database, monkeypatch):
