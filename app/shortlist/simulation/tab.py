@@ -1,6 +1,7 @@
 """A `fewer.Host` on asyncio: real HTTP, a cookie, and a clock that can run fast."""
 
 import asyncio
+import json
 import random
 import ssl
 import time
@@ -12,6 +13,7 @@ from functools import cache
 import httpx
 
 from fewer import Host, Request, Response
+from fewer.messages import STREAM
 
 Cancel = Callable[[], None]
 
@@ -89,6 +91,7 @@ class Tab(Host):
     """Exceptions from callbacks are kept in `errors`."""
 
     clock: FastClock
+    streams = True
 
     def __init__(self, url: str, headers: dict[str, str], speed: float = 1) -> None:
         super().__init__(FastClock(speed), self._transport, MemoryStorage(), MemoryStorage())
@@ -140,12 +143,16 @@ class Tab(Host):
 
     async def _exchange(self, request: Request) -> Response:
         try:
-            reply = await self._http.request(
+            async with self._http.stream(
                 request.method, request.url, json=request.body, headers=request.headers
-            )
-            is_json = reply.headers.get("Content-Type", "").partition(";")[0].endswith("json")
-            return Response(
-                reply.status_code, reply.json() if is_json else None, dict(reply.headers)
-            )
+            ) as reply:
+                kind = reply.headers.get("Content-Type", "").partition(";")[0]
+                if request.on_line and kind == STREAM:
+                    async for line in reply.aiter_lines():
+                        self.call(request.on_line, json.loads(line) if line else None)
+                    return Response(reply.status_code, None, dict(reply.headers))
+                await reply.aread()
+            body = reply.json() if kind.endswith("json") else None
+            return Response(reply.status_code, body, dict(reply.headers))
         except (httpx.RequestError, ValueError):
             return Response(0)
