@@ -116,19 +116,19 @@ def _browse(server: Server, arm: Arm, gaps: list[float]) -> None:
     with closing(Visitor(server, arm.delivery)) as visitor:
         client, state, open_screen = visitor.client, visitor.client.state, _router(visitor)
         reads_shown, viewed_at = 0, {}
+        results: list[str] = []
         for number, gap in enumerate(gaps):
-            if arm.by_the_list or number == len(state.result_ids):
-                open_screen(
-                    SearchScreen(
-                        Address(link("/", [("pages", number // JOBS_PER_PAGE + 1)])), state
-                    )
-                )
-            screen = JobScreen(Address(job_url(state.result_ids[number])), state)
+            if arm.by_the_list or number == len(results):
+                pages = number // JOBS_PER_PAGE + 1
+                search = SearchScreen(Address(link("/", [("pages", pages)])), state)
+                open_screen(search)
+                results = [job["id"] for job in search.jobs()]
+            screen = JobScreen(Address(job_url(results[number])), state)
             open_screen(screen)
             reads_shown += len(screen.replies)
             viewed_at[screen.job] = visitor.browser.clock.now()
             client.view(screen.posting)
-            client.prefetch_after(screen.job)
+            client.prefetch(results[number + 1 :])
             visitor.wait(gap)
         visitor.leave()
         if (stored := visitor.line.get("/api/me")["views"]) != len(gaps):

@@ -45,6 +45,7 @@ class FakeDocument:
         self.scroll = 0
         self.scrolled_to = None  # The id that was last scrolled into view.
         self.active = None
+        self.hovered = None  # The id of what the pointer is over.
         self.typed = {}  # By field: what it holds, if that is not what its HTML says.
         self.pointed_at = ""  # The XPath of the last press, which stands for its coordinates.
         self._from_history = from_history
@@ -140,6 +141,10 @@ class FakeDocument:
 
     def focus(self, element_id):
         self.active = self.find(element_id)
+
+    def is_in_use(self, element_id):
+        inside = self.active is not None and self.find(element_id) in self.active.iterancestors()
+        return inside or self.hovered == element_id
 
     def scroll_position(self):
         return self.scroll

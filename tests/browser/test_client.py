@@ -44,10 +44,10 @@ def tab(client):
 @pytest.fixture
 def result_ids(tab):
     """Search results, with the three after the first prefetched."""
-    tab.open("/")
-    tab.client.prefetch_after(tab.state.result_ids[0])
+    ids = [job["id"] for job in tab.open("/")[0].jobs()]
+    tab.client.prefetch(ids[1:])
     tab.advance()
-    return tab.state.result_ids
+    return ids
 
 
 def test_a_view_rides_along_with_the_next_jobs_reads(tab, client):

@@ -89,9 +89,9 @@ class Client:
         request = Request("POST", with_ids("/api/scores/retry", [job]))
         self.batcher.send(request).then(lambda reply: self.poller.watch([job]))
 
-    def prefetch_after(self, job: str) -> None:
+    def prefetch(self, following: list[str]) -> None:
         """Read the next few jobs of the list in one batch, once the last few are used up."""
-        following = self.state.following(job, self._delivery["prefetch"])
+        following = following[: self._delivery["prefetch"]]
         if following and not self.prefetcher.has(reads_of(following[0])["posting"]):
             self.prefetcher.fetch([url for each in following for url in reads_of(each).values()])
 

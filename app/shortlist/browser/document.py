@@ -57,6 +57,9 @@ class Document(Protocol):
     def focus(self, element_id: str) -> None:
         """Without scrolling."""
 
+    def is_in_use(self, element_id: str) -> bool:
+        """Whether the pointer, a finger or the focus is inside the element."""
+
     def scroll_position(self) -> float: ...
     def scroll_to(self, position: float) -> None: ...
     def scroll_into_view(self, element_id: str) -> None: ...

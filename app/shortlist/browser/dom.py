@@ -126,6 +126,9 @@ class Dom:
     def focus(self, element_id: str) -> None:
         element(element_id).focus(js.JSON.parse('{"preventScroll": true}'))
 
+    def is_in_use(self, element_id: str) -> bool:
+        return bool(element(element_id).matches(":hover, :active, :focus-within"))
+
     def scroll_position(self) -> float:
         return float(js.window.scrollY)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shortlist.screens.address import Address, link
+from shortlist.screens.query import query_of
 from shortlist.screens.routes import is_page
-from shortlist.screens.search import query_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -26,6 +26,7 @@ class Router:
         self._url = document.url()
         self._places: dict[str, tuple[float, str]] = {}  # By URL: the scroll, and the focus.
         self._returning_to: tuple[float, str] | None = None
+        self.returning = False  # Whether this page was reached by Back, or by a way back.
         document.listen("click", self._clicked)
         document.listen("submit", self._submitted)
         document.listen("popstate", self._popped)
@@ -55,9 +56,12 @@ class Router:
         document = self._document
         if len(self._places) > MAX_PLACES:
             self._places.clear()
-        self._places[self._url] = (document.scroll_position(), document.focused() or "")
-        self._url = document.url()
-        self._returning_to = self._places.get(self._url) if returning else None
+        left, self._url, self.returning = self._url, document.url(), returning
+        self._places[left.partition("#")[0]] = (
+            document.scroll_position(),
+            document.focused() or "",
+        )
+        self._returning_to = self._places.get(self._url.partition("#")[0]) if returning else None
         document.scroll_to(0)
         self._on_arrive(Address(self._url))
 

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from shortlist.contract.ids import JobId, ReportId
 from shortlist.contract.limits import MAX_NOTE_CHARACTERS, MAX_REPORTS, MAX_SEEN_VERSIONS
 from shortlist.contract.preferences import Preferences
+from shortlist.contract.searches import SearchData, SeenData
 
 Vote = Literal["yes", "no", "maybe"]
 Stage = Literal["applied", "interviewing", "offer", "rejected", "withdrawn"]
@@ -111,6 +112,16 @@ class PreferencesReport(_Report):
     data: Preferences
 
 
+class SearchReport(_Report):
+    kind: Literal["search"]
+    data: SearchData
+
+
+class SeenReport(_Report):
+    kind: Literal["seen"]
+    data: SeenData
+
+
 Report = (
     VoteReport
     | StageReport
@@ -119,6 +130,8 @@ Report = (
     | NoteReport
     | ViewReport
     | PreferencesReport
+    | SearchReport
+    | SeenReport
 )
 
 

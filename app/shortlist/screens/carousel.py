@@ -5,14 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from shortlist.contract.limits import MAX_EXCLUDED
-from shortlist.screens import cards, controls
+from shortlist.screens import cards, controls, query
 from shortlist.screens.address import Address, link
 from shortlist.screens.html import Html, button, h
-from shortlist.screens.screen import Screen, job_url
-from shortlist.screens.search import query_of
+from shortlist.screens.ranked_screen import RankedScreen
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from fewer import Response
+    from shortlist.contract.jobs import Card
     from shortlist.contract.lists import CarouselCard, CarouselCards
     from shortlist.screens.screen import Regions
     from shortlist.screens.state import VisitorState
@@ -22,12 +24,13 @@ UNDO_DEPTH = 50
 KEYS = [("←", "No"), ("M", "Maybe"), ("→", "Yes"), ("U", "Undo")]
 
 
-class CarouselScreen(Screen):
+class CarouselScreen(RankedScreen):
     name = "carousel"
+    way_back = "Back to the Carousel"
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         super().__init__(address, state)
-        self.query = query_of(address)
+        self.query = query.without(self.query, "sort")
         self.upcoming: list[CarouselCard] = []  # The first is the one on show.
         self.voted: list[CarouselCard] = []  # What Undo can bring back, the newest last.
         self.unsaved: list[str] = []  # Jobs with votes that the server has yet to hear of.
@@ -39,22 +42,35 @@ class CarouselScreen(Screen):
         return cast("CarouselCards | None", self.body("cards"))
 
     def reads(self) -> dict[str, str]:
+        return {"cards": self._url_without(self.upcoming)}
+
+    def ranking_url(self) -> str:
+        return self._url_without(self.upcoming[:1] + self.voted[::-1])
+
+    def _url_without(self, cards: list[CarouselCard]) -> str:
         queued = [job for job in self.unsaved[::-1] if self.state.vote(job)]
-        held = [job["id"] for job in self.upcoming] + queued
-        url = link("/api/carousel", self.query + [("exclude", ",".join(held[:MAX_EXCLUDED]))])
-        return {"cards": url}
+        held = [job["id"] for job in cards] + queued
+        return link("/api/carousel", self.query + [("exclude", ",".join(held[:MAX_EXCLUDED]))])
+
+    def restore(self, jobs: Sequence[Card], rows: int) -> None:
+        self.upcoming = cast("list[CarouselCard]", list(jobs))
+        self.drop_voted()
+
+    def has_more(self) -> bool:
+        return not self.exhausted
 
     def take(self, replies: dict[str, Response]) -> None:
         super().take(replies)
         if self.batch is None:
             return
+        self.ranking = self.batch
         arrived = self.batch["jobs"]
         held = [job["id"] for job in self.upcoming]
         for job in arrived:
             if job["id"] not in held:
                 self.state.add_card(job)
                 self.upcoming.append(job)
-        self.exhausted = not arrived
+        self.exhausted = not arrived and self.batch["ranked"]
         self.drop_voted()
 
     def undone(self) -> list[str]:
@@ -82,19 +98,11 @@ class CarouselScreen(Screen):
         return "Carousel"
 
     def regions(self) -> Regions:
-        text = self.address.params.get("q")
-        source = h("p.quiet", "Likeliest matches first.")
-        if self.query:
-            source = h(
-                "p.quiet",
-                f"From your search for “{text}”. " if text else "From your filters. ",
-                h("a", "Deal all jobs", href="/carousel"),
-            )
         last = self.voted[-1]["id"] if self.voted else None
         undo = button("Undo", "undo", id="undo", value=last, aria_disabled=not last and "true")
         keys = [h("span", h("kbd", key), " ", meaning) for key, meaning in KEYS]
         return [
-            ("carousel-head", [h("div.bar", h("div", h("h1", "Carousel"), source), undo)]),
+            ("carousel-head", [h("div.bar", h("h1", "Carousel"), undo), self._source()]),
             ("carousel-card", self._card(self.upcoming[0]) if self.upcoming else self._no_card()),
             (
                 "carousel-help",
@@ -106,12 +114,23 @@ class CarouselScreen(Screen):
             ),
         ]
 
+    def _source(self) -> list[object]:
+        text = self.address.params.get("q")
+        named = f"your search for “{text}”" if text else "your filters"
+        everything = h("a", "Deal all jobs", href="/carousel")
+        return [
+            bool(self.query) and h("p.quiet", f"From {named}. ", everything),
+            h("div.order", self.ranking_status() or h("p", "Best matches first.")),
+        ]
+
     def _card(self, job: CarouselCard) -> Html:
         job_id = job["id"]
+        title = h("a", job["title"], href=self.link_to(job_id), id="link-" + job_id)
         face = h(
             "div.face",
-            h("div.summary", h("h2", h("a", job["title"], href=job_url(job_id))), cards.facts(job)),
+            h("div.summary", h("h2", title), cards.facts(job)),
             cards.score(job_id, self.state),
+            cards.reason(job_id, self.state),
             h("ul.highlights", [h("li", h("span", text)) for text in job["highlights"]]),
             id="face-" + job_id,
         )

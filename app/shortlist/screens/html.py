@@ -55,21 +55,3 @@ def _write(children: Iterable[object], parts: list[str]) -> None:
 def button(label: object, action: str, style: str = "", **attributes: object) -> Html:
     """A button that calls the page's `on_<action>`."""
     return h("button" + style, label, type="button", data_action=action, **attributes)
-
-
-def prose(text: str) -> list[Html]:
-    """A posting's long text: a line is a paragraph, a `- ` list item or a `## ` heading."""
-    blocks: list[Html] = []
-    items: list[Html] = []
-    for line in text.split("\n") + [""]:
-        if line.startswith("- "):
-            first_word = line[2:].partition(" ")[0]
-            numbered = first_word[:-1].isdigit() and first_word[-1] in ".)"
-            items.append(h("li.numbered" if numbered else "li", line[2:]))
-            continue
-        if items:
-            blocks.append(h("ul", items))
-            items = []
-        if line:
-            blocks.append(h("h3", line[3:]) if line.startswith("## ") else h("p", line))
-    return blocks

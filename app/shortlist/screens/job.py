@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from shortlist.screens import cards, controls, words
-from shortlist.screens.address import Address, link
-from shortlist.screens.html import Html, h, prose
+from shortlist.screens import breakdown, cards, controls, job_panels
+from shortlist.screens.html import Html, h
+from shortlist.screens.origin import origin_of
 from shortlist.screens.screen import Screen, job_url
 
 if TYPE_CHECKING:
@@ -14,16 +14,9 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from fewer import Response
-    from shortlist.contract.jobs import (
-        EmployerSummary,
-        Job,
-        JobActivity,
-        JobChoices,
-        PayComparison,
-        Qualifications,
-        RelatedJobs,
-    )
-    from shortlist.contract.scores import Finding, Score
+    from shortlist.contract.jobs import Job, JobChoices
+    from shortlist.contract.scores import Score
+    from shortlist.screens.address import Address
     from shortlist.screens.screen import Regions
     from shortlist.screens.state import VisitorState
 
@@ -54,22 +47,28 @@ class JobScreen(Screen):
     def __init__(self, address: Address, state: VisitorState) -> None:
         super().__init__(address, state)
         self.job = address.path[len("/jobs/") :]
+        self.origin = origin_of(self.job, address, state)
 
     @property
     def posting(self) -> Job | None:
         return cast("Job | None", self.body("posting"))
 
     def reads(self) -> dict[str, str]:
-        return reads_of(self.job)
+        reads = reads_of(self.job)
+        if self.origin:
+            reads.update(self.origin.reads())
+        return reads
 
     def take(self, replies: dict[str, Response]) -> None:
         super().take(replies)
+        if self.origin:
+            self.origin.take(replies)
         score = cast("Score | None", self.body("score"))
         if "score" in replies and score:
             self.state.scores[self.job] = score
         chosen = cast("JobChoices | None", self.body("vote"))
         if chosen:
-            self.state.add_choices(self.job, chosen["choices"])
+            self.state.add_tracking(self.job, chosen)
 
     def jobs(self) -> list[Job]:
         return [self.posting] if self.posting else []
@@ -82,169 +81,90 @@ class JobScreen(Screen):
             return "No such job"
         return self.posting["title"] if self.posting else "Job"
 
+    def following(self) -> list[str]:
+        """The jobs after this one in the list that it came from."""
+        return self.origin.following() if self.origin else []
+
     def regions(self) -> Regions:
+        steps = ("job-steps", self._steps())
         if self.status() == 404:
             advice = h("p", "The link may be mistyped, or from another site.")
-            return [("job-head", [self._list_links(), h("h1", self.heading()), advice])]
-        if not self.replies:
-            return [
-                (
-                    "job-head",
-                    [self._list_links(), h("h1.unseen", "Job"), self.placeholder("posting")],
-                )
-            ]
+            return [steps, ("job-head", [h("h1", self.heading()), advice])]
+        if not any(self.body(name) for name in reads_of(self.job)):
+            return [steps, ("job-head", [h("h1.unseen", "Job"), self.placeholder("posting")])]
         return [
-            ("job-head", [self._list_links(), self._head()]),
-            ("job-match", h("section.panel", h("h2", "Why this score"), self._breakdown())),
+            steps,
+            ("job-head", self._head()),
+            ("job-match", self._match()),
             (
                 "job-text",
                 [
-                    self._panel("About the job", "posting", _description),
-                    self._panel("Qualifications", "qualifications", _qualifications),
-                    self.posting and self._panel("How to apply", "posting", _how_to_apply, "apply"),
+                    self._panel("About the job", "posting", job_panels.description),
+                    self._panel("Qualifications", "qualifications", job_panels.qualifications),
+                    self.posting
+                    and self._panel("How to apply", "posting", job_panels.how_to_apply, "apply"),
                 ],
             ),
             (
                 "job-side",
                 [
-                    self._panel("Pay", "pay", _pay),
-                    self._panel("Employer", "employer", _employer),
-                    self._panel("More from this employer", "employer-jobs", _job_list),
-                    self._panel("Similar jobs", "similar", _job_list),
-                    self._panel("Your activity", "activity", _activity),
+                    self._panel("Pay", "pay", job_panels.pay),
+                    self._panel("Employer", "employer", job_panels.employer),
+                    self._panel("More from this employer", "employer-jobs", job_panels.job_list),
+                    self._panel("Similar jobs", "similar", job_panels.job_list),
+                    self._panel("Your activity", "activity", job_panels.activity),
                 ],
             ),
         ]
 
+    def _failed(self) -> list[str]:
+        return [name for name in ("posting",) + PARTS if self.body(name) is None]
+
     def _panel(
         self, heading: str, name: str, view: Callable[[Body], object], anchor: str | None = None
-    ) -> Html:
+    ) -> Html | None:
         """`view` names the contract of the read in its own signature."""
         body = cast("Body | None", self.body(name))
+        if body is None and len(self._failed()) > 1:
+            return None  # The head says so, once for them all.
         content = self.placeholder(name) if body is None else view(body)
         return h("section.panel", h("h2", heading), content, data_panel=name, id=anchor)
 
-    def _list_links(self) -> Html:
-        state = self.state
-        back = "Back to the list" if self.job in state.result_ids else "All jobs"
-        return h(
-            "div.bar",
-            h("a.back", back, href=state.results_url if self.job in state.result_ids else "/"),
-            [
-                h("a.next", "Next job", href=job_url(j), id="next")
-                for j in state.following(self.job, 1)
-            ],
-        )
+    def _steps(self) -> list[Html | None]:
+        if self.origin is None:
+            return [h("a.back", "All jobs", href="/")]
+        return [self.origin.way_back(), self.origin.way_on()]
 
-    def _head(self) -> Html:
-        job = self.posting
+    def _head(self) -> list[object]:
+        job, failed = self.posting, self._failed()
+        problem = (len(failed) > 1 or "vote" in failed) and self.placeholder(failed[0])
         if job is None:
-            return h("h1", "This job")
-        return h(
+            return [h("h1", "This job"), problem]
+        how = not job["url"] and h("a.button.primary", "How to apply", href="#apply")
+        lead = h(
             "div.row.lead",
             h("div.summary", h("h1", job["title"]), cards.facts(job)),
             cards.score(self.job, self.state),
-            h("div.actions", controls.votes(job, self.state), controls.applying(job, self.state)),
-            self.body("vote") is None and self.placeholder("vote"),
+            h(
+                "div.actions",
+                controls.votes(job, self.state),
+                how,
+                controls.applying(job, self.state),
+            ),
             data_job_id=self.job,
         )
+        return [lead, problem]
 
-    def _breakdown(self) -> object:
+    def _match(self) -> Html | None:
         score = self.state.score(self.job)
-        if score["state"] in ("failed", "stalled"):
-            return h("p.quiet", "There is no score to explain yet. Try it again above.")
-        if score["state"] != "ready" or "breakdown" not in score:
-            if self.body("score") is None:
-                return self.placeholder("score")
-            return h("p.quiet", "Comparing the résumé with this job…")
-        title, asked = score["breakdown"]["title"], score["breakdown"]["requirements"]
-        met = [each for each in asked if each["met"]]
-        unmet = [each for each in asked if not each["met"]]
-        return [
-            cards.sample_notice(self.state),
-            bool(asked)
-            and h(
-                "p.quiet",
-                f"The résumé meets {len(met)} of {words.count(len(asked), 'requirement')}.",
-            ),
-            h("ul.findings", _finding(title, "Title: "), [_finding(each) for each in met + unmet]),
-        ]
-
-
-def _finding(finding: Finding, prefix: str = "") -> Html:
-    return h(
-        "li.met" if finding["met"] else "li.unmet",
-        h("span.unseen", "Met: " if finding["met"] else "Not met: "),
-        prefix + finding["text"],
-        finding["line"] and h("q", finding["line"]),
-    )
-
-
-def _description(job: Job) -> object:
-    kinds = " · ".join([text for text in (job["category"], job["employment_type"]) if text])
-    text = prose(job["description"]) or h("p.quiet", "The posting has no description.")
-    return [kinds and h("p.quiet", kinds), text]
-
-
-def _qualifications(listed: Qualifications) -> object:
-    preferred = prose(listed["preferred"])
-    blocks = prose(listed["required"]) + (preferred and [h("h3", "Preferred")] + preferred)
-    return blocks or h("p.quiet", "None are listed apart from the description.")
-
-
-def _how_to_apply(job: Job) -> object:
-    advice = "Use Apply, above." if job["url"] else "The posting has no link. Ask the employer."
-    return [
-        prose(job["instructions"]) or h("p", advice),
-        h("p.quiet", "Job id: ", h("code", job["reference"] or job["id"])),
-    ]
-
-
-def _pay(pay: PayComparison) -> object:
-    def amount(value: float | None) -> str:
-        return words.money(value or 0, pay["currency"])
-
-    own = h("p.quiet", "This posting gives no pay to compare.")
-    if pay["annual"]:
-        own = h(
-            "p", h("strong.figure", amount(pay["annual"])), " a year, at the middle of its range"
-        )
-    if not pay["count"]:
-        return own
-    return [
-        own,
-        h(
-            "p.quiet",
-            f"The median of {words.count(pay['count'], 'similar job')} is {amount(pay['median'])}",
-            f", from {amount(pay['low'])} to {amount(pay['high'])}." if pay["count"] > 1 else ".",
-        ),
-    ]
-
-
-def _employer(employer: EmployerSummary) -> object:
-    if not employer["name"]:
-        return h("p.quiet", "The posting does not name one.")
-    return [
-        h("p", h("a", employer["name"], href=link("/", [("employer", employer["name"])]))),
-        h("p.quiet", f"{words.count(employer['jobs'], 'job')} here, {employer['open']:,} open"),
-        bool(employer["locations"]) and h("p.quiet", " · ".join(employer["locations"])),
-    ]
-
-
-def _job_list(listed: RelatedJobs) -> Html:
-    items = [
-        h(
-            "li",
-            h("a", job["title"], href=job_url(job["id"])),
-            h("span.quiet", words.pay(job["pay"]) if job["pay"] else job["location"]),
-        )
-        for job in listed["jobs"]
-    ]
-    return h("ul.links", items) if items else h("p.quiet", "None just now.")
-
-
-def _activity(activity: JobActivity) -> Html:
-    if not (activity["views"] and activity["last_viewed"]):
-        return h("p.quiet", "This is your first look at this job.")
-    times, last = words.count(activity["views"], "time"), words.day(activity["last_viewed"])
-    return h("p.quiet", f"You have opened it {times} before, last on {last}.")
+        content: object = h("p.quiet", "Comparing the résumé with this job…")
+        if score["state"] == "ready" and "breakdown" in score:
+            content = [
+                cards.sample_notice(self.state),
+                breakdown.explanation(score["score"], score["blockers"], score["breakdown"]),
+            ]
+        elif score["state"] in ("failed", "stalled"):
+            content = h("p.quiet", "There is no score to explain yet.")
+        elif self._failed() == ["score"]:
+            content = self.placeholder("score")
+        return h("section.panel", h("h2", "Why this score"), content)

@@ -1,192 +1,236 @@
-"""The search form and its results."""
+"""The home page: a search, and with a résumé and no words, the best matches of all."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from shortlist.contract.limits import JOBS_PER_PAGE, MAX_QUERY_CHARACTERS
-from shortlist.screens import cards, words
+from shortlist.contract.limits import JOBS_PER_PAGE
+from shortlist.screens import cards, preferences, query, search_form, search_notices, whats_new
 from shortlist.screens.address import Address, link
-from shortlist.screens.html import Html, h
-from shortlist.screens.screen import Screen
+from shortlist.screens.html import Html, button, h
+from shortlist.screens.ranked_screen import RankedScreen
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from fewer import Response
     from shortlist.contract.jobs import Card
     from shortlist.contract.lists import SearchResults, Suggestions
     from shortlist.screens.screen import Regions
     from shortlist.screens.state import VisitorState
 
-FILTERS = ("employer", "location", "pay", "per", "days", "open")
 MAX_PAGES = 25
-PERIODS = [("", "a year"), ("hour", "an hour")]
-AGES = [("", "Any time"), ("1", "Past day"), ("7", "Past week"), ("30", "Past month")]
 
 
-def query_of(address: Address) -> list[tuple[str, object]]:
-    """The parameters that say which jobs are wanted. The API takes the same ones."""
-    query = address.pick(("q",) + FILTERS)
-    return [pair for pair in query if pair[0] != "per" or "pay" in address.params]
+class SearchScreen(RankedScreen):
+    """A reply adds rows and renews them, but never moves one. Only `reorder` does that."""
 
-
-class SearchScreen(Screen):
     name = "search"
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         super().__init__(address, state)
-        self.query = query_of(address)
-        self.text = address.params.get("q", "")
-        self.filtered = any(name != "q" for name, _ in self.query)
+        self.saved_query = query.saved_form(self.query)
+        self.only_new = "after" in address.params
+        pages = address.params.get("pages", "")
+        self.pages = max(1, min(int(pages), MAX_PAGES)) if query.is_number(pages) else 1
+        self.rows: list[Card] = []
+        self.found: SearchResults | None = None  # The last reply that succeeded.
         self.suggestions: Suggestions | None = None
-        try:
-            self.pages = max(1, min(int(address.params.get("pages", "1")), MAX_PAGES))
-        except ValueError:
-            self.pages = 1
+        self.offering = False  # A better order is waiting for the visitor to ask for it.
+        self.tuning = False  # The preferences are open.
 
-    def results(self, page: int) -> SearchResults | None:
-        return cast("SearchResults | None", self.body(str(page)))
+    # Reading
 
     def reads(self) -> dict[str, str]:
+        """Settings are read once, and again where they are shown, so most searches go alone."""
+        reads, settings = self.list_reads(), self.state.settings
+        if not self.saved_query or self.only_new or settings.stored_searches is None:
+            reads["searches"] = "/api/searches"
+        wanted = self.state.session["has_resume"]
+        if wanted and (not self.saved_query or settings.stored_preferences is None):
+            reads["preferences"] = "/api/preferences"
+        return reads
+
+    def list_reads(self) -> dict[str, str]:
+        asked = self.query
+        if self.only_new:
+            asked = query.without(asked, "open") + [("open", "1")]
         return {
-            str(page): link("/api/search", self.query + [("page", page > 1 and page)])
+            str(page): link("/api/search", asked + [("page", str(page) if page > 1 else "")])
             for page in range(1, self.pages + 1)
         }
 
+    def ranking_url(self) -> str:
+        return self.list_reads()[str(self.pages)]
+
     def take(self, replies: dict[str, Response]) -> None:
         super().take(replies)
-        for name in replies:
-            for job in self._jobs_on(int(name)):
-                self.state.add_card(job)
-        self.state.result_ids = [job["id"] for job in self.jobs()]
-        self.state.results_url = self.url(self.pages)
+        settings = self.state.settings
+        if "searches" in replies and replies["searches"].ok:
+            settings.stored_searches = replies["searches"].body
+        if "preferences" in replies and replies["preferences"].ok:
+            settings.stored_preferences = replies["preferences"].body
+        for page in range(1, self.pages + 1):
+            results = self._page(page)
+            if results and str(page) in replies:
+                self.found = self.ranking = results
+                for job in results["jobs"]:
+                    self.state.add_card(job)
+        latest = self.latest_order()
+        renewed = {job["id"]: job for job in latest}
+        rows = [renewed.pop(job["id"], job) for job in self.rows]
+        self.rows = (rows + [job for job in latest if job["id"] in renewed])[: self._room()]
 
-    def jobs(self) -> list[Card]:
+    def restore(self, jobs: Sequence[Card], rows: int) -> None:
+        self.rows = list(jobs)
+        self.pages = max(self.pages, _pages_for(rows))
+
+    def latest_order(self) -> list[Card]:
+        """As the server last gave it, as far as the first page that is missing."""
         found, seen = [], set()  # An import between two pages can put a job on both.
         for page in range(1, self.pages + 1):
-            for job in self._jobs_on(page):
+            results = self._page(page)
+            if results is None:
+                break
+            for job in results["jobs"]:
                 if job["id"] not in seen:
                     seen.add(job["id"])
                     found.append(job)
         return found
 
+    def is_out_of_order(self) -> bool:
+        latest = [job["id"] for job in self.latest_order()]
+        return not self._missing_page() and latest != [job["id"] for job in self.rows]
+
+    def reorder(self) -> None:
+        if not self._missing_page():
+            self.rows = self.latest_order()
+        self.offering = False
+
+    def jobs(self) -> list[Card]:
+        return self.rows
+
+    def has_more(self) -> bool:
+        return self.pages < MAX_PAGES and (self.found is None or self.found["total"] > self._room())
+
     def url(self, pages: int) -> str:
-        return link("/", self.query + [("pages", pages > 1 and pages)])
+        return link("/", self.query + [("pages", str(pages) if pages > 1 else "")])
+
+    def url_showing(self, rows: int) -> str:
+        return self.url(_pages_for(rows))
+
+    def _page(self, page: int) -> SearchResults | None:
+        return cast("SearchResults | None", self.body(str(page)))
+
+    def _missing_page(self) -> str:
+        """The name of the first read that has failed, or has yet to come."""
+        for page in range(1, self.pages + 1):
+            if self._page(page) is None:
+                return str(page)
+        return ""
+
+    def _room(self) -> int:
+        return self.pages * JOBS_PER_PAGE
+
+    # Drawing
 
     def heading(self) -> str:
-        return self.text or "Find a job"
+        return self.address.params.get("q") or "Find a job"
 
     def summary(self) -> str:
-        total = self._total()
-        if self.text:
-            return f"{words.count(total, 'job')} for “{self.text}”"
-        return words.count(total, "job") + (", newest first" if total > 1 else "")
+        if self.found:
+            return search_notices.summary(self.query, self.found)
+        return self.replies["1"].problem
 
     def regions(self) -> Regions:
-        offered = self.suggestions
-        lists = [
-            _datalist("employers", offered["employers"] if offered else []),
-            _datalist("locations", offered["locations"] if offered else []),
-        ]
-        return [("search-form", self._form()), ("suggestions", lists), ("results", self._results())]
-
-    def _jobs_on(self, page: int) -> list[Card]:
-        results = self.results(page)
-        return results["jobs"] if results else []
-
-    def _total(self) -> int:
-        first = self.results(1)
-        return first["total"] if first else 0
-
-    def _form(self) -> list[Html]:
-        params = self.address.params
-
-        def field(name: str, **attributes: object) -> Html:
-            return h("input", name=name, id=name, value=params.get(name, ""), **attributes)
-
-        def select(name: str, options: list[tuple[str, str]], **attributes: object) -> Html:
-            chosen = params.get(name, "")
-            items = [h("option", text, value=v, selected=v == chosen) for v, text in options]
-            return h("select", items, name=name, id=name, **attributes)
-
-        def labelled(text: str, name: str, *controls: Html) -> Html:
-            return h("div.field", h("label", text, for_=name), h("div.controls", controls))
-
-        still_open = h("input", type="checkbox", name="open", value="1", checked="open" in params)
-        filters = [
-            labelled("Employer", "employer", field("employer", list="employers")),
-            labelled("Location", "location", field("location", list="locations")),
-            labelled(
-                "Pay at least",
-                "pay",
-                field("pay", type="number", min=0, step="any"),
-                select("per", PERIODS, aria_label="Period"),
-            ),
-            labelled("Posted", "days", select("days", AGES)),
-            h("label.tick", still_open, "Still open"),
-            h("button", "Filter", id="filter"),
-        ]
-        box = field(
-            "q",
-            type="search",
-            maxlength=MAX_QUERY_CHARACTERS,
-            aria_label="Search",
-            placeholder="Title or skill",
-        )
+        paste = h("a", "Paste a job", href="/paste")
+        top = [h("div.bar", h("h1", "Find a job"), paste), search_form.form(self.query)]
+        # Rows that are kept from before wait for the reply, so that all is drawn in its place.
+        listed = bool(self.rows) and "1" in self.replies
         return [
-            h("h1", "Find a job"),
+            ("search-form", top),
+            ("suggestions", search_form.suggestions(self.suggestions)),
+            ("whats-new", self._whats_new()),
+            ("results-head", self._head(self.found) if self.found else None),
+            ("order", self._order(self.found) if self.found else None),
+            ("preferences", self._preferences()),
+            ("results", self._rows() if listed else self._no_rows()),
+        ]
+
+    def _whats_new(self) -> Html | None:
+        at_home = not (self.saved_query or self.only_new)
+        return whats_new.overview(self.state) if at_home and "1" in self.replies else None
+
+    def _head(self, found: SearchResults) -> list[object]:
+        can_save = bool(self.saved_query) and self.state.settings.stored_searches is not None
+        save = can_save and whats_new.save_button(self.saved_query, self.state)
+        notices = [
+            found["samples_only"] and search_notices.samples_only(),
+            bool(self.rows) and cards.sample_notice(self.state),
+        ]
+        changes = search_notices.changes(self.query, found["changes"])
+        if not self.rows:
+            return [changes, notices, save]
+        deal = link("/carousel", query.without(self.query, "sort"))
+        return [
+            any(notices) and h("div.notices", notices),
+            h("div.bar", h("h2", self.summary()), save),
+            changes,
             h(
-                "form",
-                h("div.query", box, h("button.primary", "Search", id="find")),
-                h(
-                    "details",
-                    h("summary", "Filters"),
-                    h("div.filters", filters),
-                    open=self.filtered,
-                ),
-                action="/",
-                role="search",
+                "div.bar",
+                search_notices.sorts(self.query, found["sort"], self.state.session["has_resume"]),
+                h("a", "Vote on these one by one", href=deal),
             ),
         ]
 
-    def _results(self) -> object:
-        if self.results(1) is None:
-            return self.placeholder("1")
-        jobs = self.jobs()
-        if not jobs:
-            return self._nothing()
-        carousel = h("a", "Vote on these one by one", href=link("/carousel", self.query))
-        return [
-            h("div.bar", h("h2", self.summary()), carousel),
-            cards.sample_notice(self.state),
-            h("ol.rows", [cards.row(job, self.state) for job in jobs], id="rows"),
-            h("div.more", self._more(jobs)),
-        ]
-
-    def _more(self, jobs: list[Card]) -> Html | None:
-        for page in range(2, self.pages + 1):
-            if self.results(page) is None:
-                return self.placeholder(str(page))
-        if self._total() <= self.pages * JOBS_PER_PAGE:
-            return None
-        if self.pages == MAX_PAGES:
-            return h("p", f"These are the first {len(jobs)}. Add a word or a filter to see others.")
-        # A real link, which comes back to the same place even before Python runs.
-        url = self.url(self.pages + 1) + "#job-" + jobs[-1]["id"]
-        return h("a.button", "More results", href=url, id="more", data_instead="more")
-
-    def _nothing(self) -> Html:
-        if not self.query:
-            return cards.empty("There are no jobs yet", h("p", "Load some with shortlist import."))
-        unfiltered = link("/", [("q", self.text)])
-        return cards.empty(
-            f"No jobs match “{self.text}”" if self.text else "No jobs match these filters",
-            self.text != ""
-            and h("p", "A job must have every word. Try fewer, or other spellings."),
-            h("a.button", "Clear the filters", href=unfiltered)
-            if self.filtered
-            else h("a.button", "See all jobs", href="/"),
+    def _order(self, found: SearchResults) -> Html | None:
+        """Where it is shown it stays, at one height, so that the rows below it keep still."""
+        if self.offering:
+            return button("A better order is ready. Show it", "reorder", ".offer", id="reorder")
+        status = self.ranking_status()
+        if found["sort"] != "match" and "no_blockers" not in dict(self.query):
+            return status
+        if status or not self.rows:
+            return status
+        stated = self.state.settings.preferences()
+        if found["sort"] != "match" or stated is None:
+            return h("p", "Compared with the résumé.")
+        expanded = "true" if self.tuning else "false"
+        tune = button(
+            "Roles and words to avoid", "tune", ".link", id="tune", aria_expanded=expanded
         )
+        return h("p.tuned", tune, h("span", preferences.in_words(stated)))
+
+    def _preferences(self) -> Html | None:
+        stated = self.state.settings.preferences()
+        return preferences.form(stated) if self.tuning and stated else None
+
+    def _rows(self) -> list[Html]:
+        rows = [
+            cards.row(job, self.state, self.link_to(job["id"], index + 1))
+            for index, job in enumerate(self.rows)
+        ]
+        return [h("ol.rows", rows, id="rows"), h("div.more", self._more())]
+
+    def _no_rows(self) -> Html | None:
+        if self._page(1) is None or self.found is None:
+            return self.placeholder("1")
+        return search_notices.nothing(self.query, self.found) if self.found["ranked"] else None
+
+    def _more(self) -> Html | None:
+        missing = self._missing_page()
+        if missing:
+            return self.placeholder(missing)
+        if self.has_more():
+            # A real link, which comes back to the same place even before Python runs.
+            url = self.url(self.pages + 1) + "#job-" + self.rows[-1]["id"]
+            return h("a.button", "More results", href=url, id="more", data_instead="more")
+        if self.found and self.found["total"] > self._room():
+            return h(
+                "p", f"These are the first {len(self.rows)}. Add a word or a filter for others."
+            )
+        return None
 
 
-def _datalist(name: str, values: list[str]) -> Html:
-    return h("datalist", [h("option", value=value) for value in values], id=name)
+def _pages_for(rows: int) -> int:
+    return max(1, min((rows + JOBS_PER_PAGE - 1) // JOBS_PER_PAGE, MAX_PAGES))

@@ -8,7 +8,7 @@ from fewer.poller import with_ids
 from shortlist.contract.limits import MAX_IDS
 from shortlist.screens import cards, controls, words
 from shortlist.screens.html import Html, button, h
-from shortlist.screens.screen import Screen, job_url
+from shortlist.screens.list_screen import ListScreen
 
 if TYPE_CHECKING:
     from fewer import Response
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 GROUPS = [("yes", "Yes"), ("maybe", "Maybe"), ("removed", "Removed just now")]
 
 
-class ShortlistScreen(Screen):
+class ShortlistScreen(ListScreen):
     name = "shortlist"
 
     def __init__(self, address: Address, state: VisitorState) -> None:
@@ -45,8 +45,6 @@ class ShortlistScreen(Screen):
                 self.state.add_card(job)
                 if self._group(job) != "removed":
                     self.cards[job["id"]] = job
-        self.state.result_ids = [job["id"] for job in self.jobs()]
-        self.state.results_url = "/shortlist"
 
     def jobs(self) -> list[Card]:
         """By group, and then the best score first."""
@@ -101,8 +99,9 @@ class ShortlistScreen(Screen):
         return sections
 
     def _row(self, job: Card) -> Html:
-        how = not job["url"] and h("a.button", "How to apply", href=job_url(job["id"]) + "#apply")
-        return cards.row(job, self.state, [how, controls.applying(job, self.state)])
+        url = self.link_to(job["id"])
+        how = not job["url"] and h("a.button", "How to apply", href=url + "#apply")
+        return cards.row(job, self.state, url, [how, controls.applying(job, self.state)])
 
     def _points(self, job: str) -> int:
         score = self.state.score(job)

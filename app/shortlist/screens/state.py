@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shortlist.screens.application import Application
+from shortlist.screens.recent_lists import RecentLists
+from shortlist.screens.settings import Settings
 
 if TYPE_CHECKING:
     from typing import Literal, TypedDict
@@ -32,9 +34,8 @@ class VisitorState:
         self.session = session
         self.scores: dict[str, KnownScore] = {}
         self._applications: dict[str, Application] = {}
-        # The list that the visitor last looked at, which a job's page steps through.
-        self.result_ids: list[str] = []
-        self.results_url = "/"
+        self.lists = RecentLists()
+        self.settings = Settings()
 
     def score(self, job: str) -> KnownScore:
         return self.scores.get(job, PENDING)
@@ -72,7 +73,3 @@ class VisitorState:
     def forget(self, job: str) -> None:
         self.scores.pop(job, None)
         self._applications.pop(job, None)
-
-    def following(self, job: str, count: int) -> list[str]:
-        start = self.result_ids.index(job) + 1 if job in self.result_ids else len(self.result_ids)
-        return self.result_ids[start : start + count]

@@ -33,6 +33,7 @@ from shortlist.server.api import (
     problems,
     profile,
     reports,
+    saved_searches,
     scores,
     search,
     shortlist,
@@ -59,7 +60,18 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
     )
     throttle = Throttle(site.settings.rate)
     calls = PartTimer(CallRateLimit(routes, throttle), site.clock)
-    for module in (jobs, search, carousel, shortlist, scores, reports, profile, pasted, batch):
+    for module in (
+        jobs,
+        search,
+        saved_searches,
+        carousel,
+        shortlist,
+        scores,
+        reports,
+        profile,
+        pasted,
+        batch,
+    ):
         routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
     routes.include_router(health.router, responses=problems.RESPONSES)
     routes.include_router(pages.router(calls, assets))

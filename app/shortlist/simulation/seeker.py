@@ -135,7 +135,7 @@ class Seeker:
             yield from self._open(screen)
             if posting := screen.posting:
                 self.reports.append(self._made_by(self._client.view, posting))
-                self._client.prefetch_after(screen.job)
+                self._client.prefetch(results)
 
     def _search(self, text: str) -> Script:
         screen = SearchScreen(Address(link("/", [("q", text)])), self._client.state)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from fewer import Response
 from fewer.host import Alarm
-from shortlist.browser.pages.page import Page
+from shortlist.browser.pages.ranked import RankedPage
 from shortlist.browser.pages.swipe import Swipe
 from shortlist.screens.carousel import REFILL_AT
 from shortlist.screens.words import capitalised
 
 if TYPE_CHECKING:
+    from typing import Any
+
     from shortlist.browser.events import Event
     from shortlist.browser.tab import Tab
     from shortlist.screens.carousel import CarouselScreen
@@ -20,7 +23,7 @@ UNDO_KEYS = ("u", "z", "backspace")
 READ_AGAIN_AFTER = 5
 
 
-class CarouselPage(Page):
+class CarouselPage(RankedPage):
     screen: CarouselScreen
 
     def __init__(self, tab: Tab, screen: CarouselScreen) -> None:
@@ -43,6 +46,7 @@ class CarouselPage(Page):
         super().refresh()
 
     def close(self) -> None:
+        del self.screen.upcoming[REFILL_AT:]  # Coming back reads more.
         super().close()
         self._refill_timer.stop()
 
@@ -57,6 +61,12 @@ class CarouselPage(Page):
             self._refill_timer.ring_by(clock.now() + max(wait, READ_AGAIN_AFTER))
         else:
             self._refilling = False
+
+    def ranked(self, body: Any) -> None:
+        """The card on show stays, since a key or a finger may be on its way to it."""
+        self.screen.upcoming = self.screen.upcoming[:1]
+        self.screen.take({"cards": Response(200, body)})
+        self.shown()
 
     def changed(self, what: str) -> None:
         if what == "choices":

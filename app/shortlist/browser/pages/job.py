@@ -20,4 +20,4 @@ class JobPage(Page):
         if posting and not self._viewed:
             self._viewed = True
             self.client.view(posting)
-            self.client.prefetch_after(self.screen.job)
+            self.client.prefetch(self.screen.following())

@@ -63,6 +63,9 @@ class Page:
         """What a screen reader hears once the page has loaded."""
         return self.screen.heading()
 
+    def restore_place(self) -> None:
+        self.tab.renderer.focus(self.tab.router.restore_place())
+
     def read(self, urls: dict[str, str], then: Callable[[], None]) -> None:
         """Replies that come after the page has closed, or been refreshed, are dropped."""
         generation = self._generation
@@ -141,4 +144,4 @@ class Page:
     def _loaded(self) -> None:
         self.shown()
         self.tab.renderer.announce(self.summary())
-        self.tab.renderer.focus(self.tab.router.restore_place())
+        self.restore_place()

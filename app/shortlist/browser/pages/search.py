@@ -1,39 +1,138 @@
-"""Searching, and asking for more results."""
+"""Searching: more results, a better order when it comes, preferences and saved searches."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.browser.pages.page import Page
+from fewer import Response
+from fewer.host import Alarm
+from shortlist.browser.pages.ranked import RankedPage
+from shortlist.contract.limits import MAX_SAVED_QUERY_CHARACTERS, MAX_SAVED_SEARCHES
+from shortlist.screens import preferences
+from shortlist.screens.address import Address
 
 if TYPE_CHECKING:
-    from fewer import Response
+    from collections.abc import Mapping
+    from typing import Any
+
     from shortlist.browser.events import Event
+    from shortlist.browser.tab import Tab
     from shortlist.screens.search import SearchScreen
 
+LOOK_AGAIN_SECONDS = 0.5
 
-class SearchPage(Page):
+
+class SearchPage(RankedPage):
     screen: SearchScreen
-    _asked_for_suggestions = False
+
+    def __init__(self, tab: Tab, screen: SearchScreen) -> None:
+        super().__init__(tab, screen)
+        self._asked_for_suggestions = False
+        self._refreshing = False
+        self._tuning_problem = ""
+        self._look_again = Alarm(tab.clock, self._reorder_unless_in_use)
+        for report in self.client.outbox.waiting():
+            tab.state.settings.add_report(report)
+
+    def take_over(self) -> None:
+        super().take_over()
+        self._tidy_address()
+
+    def refresh(self) -> None:
+        self._refreshing = True
+        super().refresh()
+
+    def close(self) -> None:
+        super().close()
+        self._look_again.stop()
+
+    def shown(self) -> None:
+        if self._refreshing:
+            self._refreshing = False
+            self._reorder_unless_in_use()
+        super().shown()
+        self._mark_seen()
+
+    def restore_place(self) -> None:
+        """After Next job, the way back leads to the row of the last job that was read."""
+        super().restore_place()
+        row = self.screen.address.fragment
+        if row.startswith("job-") and self.tab.document.has(row):
+            seen = self.screen.state.lists.get(self.screen.list_url())
+            if not (seen and row == "job-" + seen.opened):
+                self.tab.document.scroll_into_view(row)
+            self.tab.renderer.focus("link-" + row[len("job-") :])
+        self._tidy_address()
 
     def summary(self) -> str:
-        if self.screen.results(1) is None:
-            return self.screen.replies["1"].problem
         return self.screen.summary()
 
-    def on_more(self, event: Event) -> None:
+    # The order
+
+    def ranked(self, body: Any) -> None:
         screen = self.screen
-        before = len(screen.jobs())
+        if screen.pages > 1:
+            self._refreshing = True
+            self.read(screen.list_reads(), self.shown)
+        else:
+            screen.take({"1": Response(200, body)})
+            self._refreshing = True
+            self.shown()
+
+    def on_reorder(self, event: Event) -> None:
+        self._reorder()
+        self.tab.document.scroll_to(0)
+        self.tab.draw()
+        self.tab.renderer.focus("link-" + self.screen.rows[0]["id"] if self.screen.rows else "main")
+
+    def _reorder_unless_in_use(self) -> None:
+        """Rows stay still under the pointer or the focus, and for anyone who has scrolled on."""
+        screen, document = self.screen, self.tab.document
+        in_use = document.has("rows") and (document.is_in_use("rows") or document.scroll_position())
+        if not screen.is_out_of_order():
+            screen.offering = False
+        elif not in_use:
+            self._reorder()
+        else:
+            self._look_again.ring_by(self.tab.clock.now() + LOOK_AGAIN_SECONDS)
+            if screen.offering:
+                return
+            screen.offering = True
+            self.tab.renderer.announce("A better order is ready.")
+        self.tab.draw()
+
+    def _reorder(self) -> None:
+        self._look_again.stop()
+        before = [job["id"] for job in self.screen.rows]
+        self.screen.reorder()
+        after = {job["id"] for job in self.screen.rows}
+        self.client.poller.unwatch([job for job in before if job not in after])
+        self.client.watch(self.screen.unscored())
+        self.tab.renderer.announce(self.summary())
+
+    def on_more(self, event: Event) -> None:
+        """Votes shift the order of matches, so then the earlier pages are read again too."""
+        screen = self.screen
+        before = len(screen.rows)
         screen.pages += 1
-        self.tab.router.replace(screen.url(screen.pages))
+        self._tidy_address()
 
         def arrived() -> None:
             self.shown()
-            for job in screen.jobs()[before : before + 1]:
+            for job in screen.rows[before : before + 1]:
                 self.tab.renderer.focus("link-" + job["id"])
 
-        page = str(screen.pages)
-        self.read({page: screen.reads()[page]}, arrived)
+        reads, last = screen.list_reads(), str(screen.pages)
+        shifts = screen.found is not None and screen.found["sort"] == "match"
+        self.read(reads if shifts else {last: reads[last]}, arrived)
+
+    def _tidy_address(self) -> None:
+        """The router remembers a place by its address, and the way back uses this one."""
+        url = self.screen.url(self.screen.pages)
+        if self.tab.document.url() != url:
+            self.tab.router.replace(url)
+
+    # Filters
 
     def on_focusin(self, event: Event) -> None:
         """The filters' suggestions are read only for someone who uses a filter."""
@@ -45,3 +144,65 @@ class SearchPage(Page):
         if event.target.get("list") and not self._asked_for_suggestions:
             self._asked_for_suggestions = True
             self.client.batcher.get("/api/suggestions").then(arrived)
+
+    # Preferences
+
+    def on_tune(self, event: Event) -> None:
+        self._set_tuning(not self.screen.tuning)
+
+    def on_submit(self, event: Event) -> None:
+        if event.target.get("id") != "preferences-form":
+            return
+        event.prevent_default()
+        stated = preferences.typed(Address("?" + event.fields).params)
+        problem = preferences.problem_with(stated)
+        if problem:
+            self.tab.show_error(problem)
+            self._tuning_problem = problem
+            return
+        self.tab.clear_error(self._tuning_problem)
+        self._report("preferences", stated)
+        self._set_tuning(False)
+        self.when_saved(self.refresh)
+
+    def _set_tuning(self, tuning: bool) -> None:
+        self.screen.tuning = tuning
+        self.tab.draw()
+        self.tab.renderer.focus("roles" if tuning else "tune")
+
+    # Saved searches
+
+    def on_save_search(self, event: Event) -> None:
+        settings, query = self.screen.state.settings, self.screen.saved_query
+        if settings.is_saved(query):
+            if event.clicks < 2:  # A second press takes it back, but a double click does not.
+                self._save_search(query, False)
+        elif len(settings.searches()) >= MAX_SAVED_SEARCHES:
+            self.tab.show_error(f"You have {MAX_SAVED_SEARCHES} saved searches. Remove one first.")
+        elif len(query) > MAX_SAVED_QUERY_CHARACTERS:
+            self.tab.show_error("This search is too long to save.")
+        else:
+            self._save_search(query, True)
+
+    def on_remove_search(self, event: Event) -> None:
+        self._save_search(event.value, False)
+
+    def _save_search(self, query: str, saved: bool) -> None:
+        stored = self.screen.state.settings.stored_searches
+        if stored:
+            self._report("search", {"query": query, "saved": saved, "after": stored["latest"]})
+            self.tab.renderer.announce("Saved to the home page." if saved else "Removed.")
+
+    def _mark_seen(self) -> None:
+        """The address keeps `after`, so the same jobs are there after a reload."""
+        screen, settings = self.screen, self.screen.state.settings
+        stored = settings.stored_searches
+        if stored and screen.found and screen.only_new:
+            for new in [settings.everything()] + list(settings.searches()):
+                if new and new["count"] and new["query"] == screen.saved_query:
+                    self._report("seen", {"query": new["query"], "until": stored["latest"]})
+
+    def _report(self, kind: str, data: Mapping[str, object]) -> None:
+        state = self.screen.state
+        after = max(state.settings.latest(), state.session["latest"])
+        state.settings.add_report(self.client.outbox.add(kind, data, lane="votes", after=after))

@@ -26,6 +26,10 @@ class ShortlistPage(Page):
         else:
             super().take_over()
 
+    def close(self) -> None:
+        super().close()
+        self.screen.state.lists.add(self.screen.seen())
+
     def shown(self) -> None:
         super().shown()
         self._export_if_scored()

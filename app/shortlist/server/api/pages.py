@@ -16,7 +16,7 @@ import fewer
 from fewer.asgi import Refusal, subrequest
 from shortlist.screens.address import Address
 from shortlist.screens.layout import first_screen
-from shortlist.screens.routes import screen_for
+from shortlist.screens.routes import ROUTES, screen_for
 from shortlist.screens.state import VisitorState
 from shortlist.server.api import scores
 from shortlist.server.api.visit import CurrentVisit
@@ -25,11 +25,14 @@ from shortlist.server.assets import Assets
 # Searches are without number, and the other pages are each visitor's own. Jobs may be read.
 ROBOTS = """\
 User-agent: *
+Allow: /jobs/
 Disallow: /*?
 Disallow: /api/
 Disallow: /carousel
+Disallow: /forms/
 Disallow: /metrics
 Disallow: /ops
+Disallow: /paste
 Disallow: /profile
 Disallow: /shortlist
 """
@@ -62,7 +65,7 @@ def router(api: ASGIApp, assets: Assets) -> APIRouter:
         return HTMLResponse(html, screen.status(), {"Cache-Control": "private, no-cache"})
 
     reading: dict[str, Any] = {"methods": ["GET", "HEAD"], "include_in_schema": False}
-    for path in ("/", "/jobs/{job_id}", "/carousel", "/shortlist", "/profile"):
+    for path in (route.path for route in ROUTES):
         pages.add_api_route(path, page, **reading)
         if path != "/":
             pages.add_api_route(path + "/", _without_slash, **reading)

@@ -12,7 +12,7 @@ from shortlist.server.storage.tables import visitor_settings
 
 # For each kind, the field of its data that tells one setting from another, or None if a visitor
 # has just one.
-KEYS: dict[str, str | None] = {"preferences": None}
+KEYS: dict[str, str | None] = {"preferences": None, "search": "query", "seen": "query"}
 
 _ORDER = (visitor_settings.c.at, visitor_settings.c.report)
 

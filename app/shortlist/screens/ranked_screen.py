@@ -1,0 +1,49 @@
+"""A list of the jobs that a query finds, whose final order may take a while."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shortlist.screens.address import link
+from shortlist.screens.html import Html, button, h
+from shortlist.screens.list_screen import ListScreen
+from shortlist.screens.query import query_of
+
+if TYPE_CHECKING:
+    from shortlist.contract.lists import RankingState
+    from shortlist.screens.address import Address
+    from shortlist.screens.state import VisitorState
+
+
+class RankedScreen(ListScreen):
+    def __init__(self, address: Address, state: VisitorState) -> None:
+        super().__init__(address, state)
+        self.query = query_of(address)
+        self.ranking: RankingState | None = None  # As the latest reply gave it.
+        self.stalled = False
+
+    def list_url(self) -> str:
+        return link(self.address.path, self.query)
+
+    def ranking_url(self) -> str:
+        """The read to repeat until the order is final."""
+        raise NotImplementedError
+
+    def ranking_status(self) -> Html | None:
+        """One line, or None once the order is final and sound."""
+        ranking = self.ranking
+        if ranking and ranking["ranking_failed"]:
+            return h("p", "Matching is down, so the order goes by words alone.")
+        if ranking is None or ranking["ranked"]:
+            return None
+        if self.stalled:
+            return h("p", "Best matches are overdue. ", button("Try again", "reload", ".link"))
+        progress = ranking["preparing"]
+        if progress is None:
+            return h("p.working", "Finding your best matches…")
+        done, total = progress["done"], progress["total"]
+        return h(
+            "p.preparing",
+            h("progress", value=done, max=total, aria_label="Jobs prepared"),
+            f"Preparing jobs: {done:,} of {total:,}",
+        )
