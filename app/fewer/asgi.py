@@ -26,7 +26,6 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
-METHODS = PART_METHODS
 # The batch's headers that describe its own body or timing, and so are not passed on.
 OWN_HEADERS = (
     b"accept-encoding",
@@ -139,8 +138,8 @@ class BatchEndpoint:
         return await subrequest(self.app, scope, method, str(url), part.get("body"), headers)
 
     def _check(self, method: object, url: object, headers: object) -> None:
-        if method not in METHODS:
-            raise Refusal(405, f"The method must be one of {', '.join(METHODS)}.")
+        if method not in PART_METHODS:
+            raise Refusal(405, f"The method must be one of {', '.join(PART_METHODS)}.")
         if not isinstance(url, str) or not url.isprintable():
             raise Refusal(400, "The url must be printable text.")
         path = unquote(url.partition("?")[0])

@@ -20,7 +20,8 @@ SECONDS_BETWEEN_RETRIES = 60
 class ErrorHandler:
     """Calls `on_error`. After a refused session, `resume(at_once)` is called when it has ended.
 
-    The app has tried to renew the session if `on_error` was async or changed the host's headers.
+    The app has tried to renew the session if `on_error` was async, changed the host's headers or
+    asked for a retry.
     """
 
     def __init__(
@@ -30,13 +31,24 @@ class ErrorHandler:
         resume: Callable[[bool], None],
     ) -> None:
         self.refused = False  # Whether the last request failed for want of a session.
-        self.renewing = False
+        self._renewing = self._retry_asked = False
         self._host = host
         self._on_error = on_error
         self._resume = resume
         self._retry_from = host.clock.now()
 
-    def succeed(self) -> None:
+    @property
+    def paused(self) -> bool:
+        """Whether requests should wait for the app to finish renewing."""
+        return self._renewing and self.refused
+
+    def ask_to_retry(self) -> bool:
+        """Whether to retry now. During a renewal, the retry waits for its end."""
+        self._retry_asked = True
+        return not self._renewing
+
+    def reset(self) -> None:
+        """A request has been accepted, or the next will be someone else's."""
         if self.refused:
             self.refused, self._retry_from = False, self._host.clock.now()
 
@@ -45,18 +57,18 @@ class ErrorHandler:
             self._host.call(self._on_error, response, subjects)
             return
         self.refused = True
-        if not self.renewing:
+        if not self._renewing:
             self._host.call(self._renew, response, subjects)
 
     def _renew(self, response: Response, subjects: list[Any]) -> Any:
         headers = dict(self._host.headers)
-        result = self._on_error(response, subjects) if self._on_error else None
-        if is_coroutine(result):
-            self.renewing = True
-            return self._await(result)
-        if self._host.headers != headers:
-            self._finish(True)
-        return None
+        self._renewing, self._retry_asked, result = True, False, None
+        try:
+            result = self._on_error(response, subjects) if self._on_error else None
+        finally:
+            if not is_coroutine(result):
+                self._finish(self._retry_asked or self._host.headers != headers)
+        return self._await(result) if is_coroutine(result) else None
 
     async def _await(self, renewal: Any) -> None:
         renewed = False
@@ -64,10 +76,10 @@ class ErrorHandler:
             await renewal
             renewed = True
         finally:
-            self.renewing = False
             self._finish(renewed)
 
     def _finish(self, renewed: bool) -> None:
+        self._renewing = False
         now = self._host.clock.now()
         at_once = renewed and now >= self._retry_from
         if at_once:

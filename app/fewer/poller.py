@@ -157,7 +157,7 @@ class Poller:
         if not self.pending:
             self._alarm.stop()
             return
-        if self._errors.renewing or not (host.visible and host.online):
+        if self._errors.paused or not (host.visible and host.online):
             return
         now = host.clock.now()
         if self._poll and not self._abort_for_new_ids(self._poll, now):
@@ -268,7 +268,7 @@ class Poller:
         self._settle(results, response.status)
         # A 200 with no JSON is a login page, or some proxy's.
         if response.ok and (streamed or response.body is not None or response.status != 200):
-            self._errors.succeed()
+            self._errors.reset()
         elif not self._closed:
             self._errors.fail(response, list(poll.ids))
         if self._ticks == ticks:  # Unless a callback restarted the schedule.

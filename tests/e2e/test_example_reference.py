@@ -25,6 +25,8 @@ def test_the_references_page_code_polls_reports_and_batches(visit):
         visitor = visit(SimpleNamespace(url=url))
         visitor.page.on("console", lambda message: printed.add(message.text.strip()))
         visitor.page.goto(url)
-        visitor.until(lambda: received and {"a ready", "b ready", "200", "Dawn"} <= printed)
+        visitor.until(
+            lambda: received and {"a ready", "b ready", "/album.zip", "200", "Dawn"} <= printed
+        )
     assert [report["data"] for report in received] == [{"photo": 7}, {"photo": 8}]
     assert len(visitor.requests("/api/batch")) == 1

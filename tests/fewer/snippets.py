@@ -9,7 +9,7 @@ from starlette.routing import Route, Router
 from tests.servers import CHECKOUT
 
 # The sections of the reference whose code runs in a page, one after another.
-IN_A_PAGE = ["Browser", "Poller", "Outbox", "Batcher"]
+IN_A_PAGE = ["Browser", "Poller", "Awaiting one result", "Outbox", "Batcher"]
 RECIPE = "An API that you cannot change"
 
 
@@ -45,6 +45,7 @@ def photo_api(received):
         [
             Route("/api/photos/{number:int}", photo, methods=["GET", "PUT"]),
             Route("/api/photos/7/comments", JSONResponse([])),
+            Route("/api/tasks/7", JSONResponse({"done": True, "link": "/album.zip"})),
             Route("/api/results", results),
             Route("/api/reports", reports, methods=["POST"]),
         ]

@@ -70,9 +70,16 @@ def test_nothing_is_sent_while_a_token_is_renewed_and_all_resumes_at_once(mechan
     assert (rig.times, rig.kept, rig.drops) == ([0, 0.25], set(), [])
 
 
-def test_a_renewal_that_never_helps_does_not_become_a_loop():
+@pytest.mark.parametrize("means", ["header", "flush", "owner"])
+def test_a_renewal_that_never_helps_does_not_become_a_loop(means):
     def renew(response, reports):
-        outbox.tab.headers["Authorization"] = str(len(rig.exchanges))
+        assert len(rig.exchanges) < 100
+        if means == "header":
+            outbox.tab.headers["Authorization"] = str(len(rig.exchanges))
+        elif means == "flush":
+            outbox.flush()
+        else:
+            outbox.owner = "me"
 
     rig = wanting_a_token()
     outbox = rig.outbox(on_error=renew)

@@ -26,7 +26,9 @@ def exchange(block):
     """The request and the reply in an `http` block."""
     messages = []
     for paragraph in block.strip().split("\n\n"):
-        if paragraph.startswith("{"):
+        if messages and "ndjson" in messages[-1].headers.get("Content-Type", ""):
+            messages[-1].body = [json.loads(line) for line in paragraph.splitlines()]
+        elif paragraph.startswith("{"):
             messages[-1].body = json.loads(paragraph)
         else:
             start, *headers = paragraph.splitlines()
@@ -71,7 +73,8 @@ def server():
 
 def test_every_exchange_is_played_here():
     counts = {heading: len(exchanges) for heading, exchanges in EXCHANGES.items()}
-    assert counts == {"Polls": 1, "Held polls": 2, "Reports": 1, "Batches": 1, "Retry-After": 1}
+    once = ["Polls", "Streamed polls", "Reports", "Batches", "Retry-After"]
+    assert counts == dict.fromkeys(once, 1) | {"Held polls": 2}
 
 
 def test_a_poll_settles_one_id_and_asks_again_for_the_other():
@@ -84,6 +87,19 @@ def test_a_poll_held_to_its_tick_is_resumed():
     browser = playing("Held polls", latency=1)
     assert polled(browser, 60) == EXCHANGES["Held polls"][1][1].body
     assert len(browser.exchanges) == 2
+
+
+def test_each_line_of_a_stream_settles_its_ids():
+    [(asked, reply)], heard = EXCHANGES["Streamed polls"], []
+    browser = FakeBrowser(streams=True)
+    Poller(browser.open(), "/api/results", heard.append).watch(["a", "b"])
+    browser.clock.advance()
+    [poll] = browser.exchanges
+    assert Message([poll.request.method, poll.request.url], poll.request.headers) == asked
+    for line in reply.body:
+        poll.send_line(line)
+    browser.clock.advance()
+    assert heard == reply.body
 
 
 def test_retry_after_delays_the_next_poll():
@@ -135,4 +151,6 @@ def test_cors_lets_every_request_in_and_every_header_out(server):
             "Access-Control-Request-Headers": ",".join(["Content-Type", *asked.headers]),
         }
         assert server.options(url, headers=origin | preflight).status_code == 200
-        assert reply.headers.keys() <= set(exposed.split(", "))
+        assert reply.headers.keys() - {"Content-Type", "X-Accel-Buffering"} <= set(
+            exposed.split(", ")
+        )

@@ -127,6 +127,7 @@ class Outbox:
         before = self._owner.name
         self._consistent = False
         if name != before:
+            self._sender.errors.reset()
             for entry in self._store.owned_by(before):
                 self._gone(entry)
         self._owner.sign_in(name)
@@ -136,7 +137,7 @@ class Outbox:
                 self._tell_change(entry, True)
         self._consistent = True
         self._update_background()
-        self._try_once("sign-in", owned)
+        self._try_once("sign-in", owned, force=name != before or self._sender.errors.ask_to_retry())
         self._run_callbacks()
 
     def add(
@@ -175,7 +176,8 @@ class Outbox:
 
         After a refused session they leave at once, since the app may have renewed it.
         """
-        self._sender.deliver(self._empty_lanes(), cause, force=self._sender.errors.refused)
+        errors = self._sender.errors
+        self._sender.deliver(self._empty_lanes(), cause, errors.refused and errors.ask_to_retry())
 
     def take_waiting(self) -> Call | None:
         """The waiting reports as a call that the caller must send now, and settle."""
@@ -284,10 +286,10 @@ class Outbox:
         if owned:
             self._try_once("load", owned)
 
-    def _try_once(self, cause: str, adopted: Sequence[Entry] = ()) -> None:
+    def _try_once(self, cause: str, adopted: Sequence[Entry] = (), force: bool = True) -> None:
         for entry in adopted:
             self._adopt_at.pop(entry.key, None)
-        self._sender.deliver(list(adopted) + self._empty_lanes(), cause, force=True)
+        self._sender.deliver(list(adopted) + self._empty_lanes(), cause, force)
 
     def _check_deadlines(self) -> None:
         now = self._host.clock.now()

@@ -124,7 +124,7 @@ class BatchSender(Sender):
         self._accepting = bool(delivered)
         if delivered or not unanswered:
             self.backoff.succeed()
-            self.errors.succeed()
+            self.errors.reset()
         if unanswered:
             self.backoff.fail(response.retry_after(self._host.clock.epoch_ms()))
         self._make_due(unanswered)

@@ -125,7 +125,7 @@ class OrderedSender(Sender):
             self._dispatch("retry")
             return
         self.backoff.succeed()
-        self.errors.succeed()
+        self.errors.reset()
         if refused:
             self._tell_error(response, [entry])
             self._on_answer([], [(entry, response.problem)])

@@ -97,7 +97,7 @@ class Sender:
             return False
         if self._owner.is_signed_in():
             self._told_signed_out = False
-            return force or not self.errors.renewing
+            return force or not self.errors.paused
         if self._due and not self._told_signed_out:
             self._told_signed_out = True
             self._tell_error(Response(401, {"detail": SIGNED_OUT}), list(self._due.values()))

@@ -202,14 +202,14 @@ class World:
         for visitor in (self.visitor, self.other_visitor):
             self._check_visitor(visitor, [m for m in self.made if m.report["owner"] == visitor])
         with self.database.read() as connection:
-            assert not history.everything(connection, self.stranger), "credited to a stranger"
+            assert not history.export(connection, self.stranger), "credited to a stranger"
         left = [key for key in [*self.browser.stored, *self.browser.mirrored] if ":report:" in key]
         assert not left, "left in storage"
         assert not any(client.unsaved for client in self.clients), "still shown as unsaved"
 
     def _check_visitor(self, visitor, theirs):
         with self.database.read() as connection:
-            rows = history.everything(connection, visitor)
+            rows = history.export(connection, visitor)
             standing = history.choices_on(connection, visitor, JOBS)
         counted = Counter((row["kind"], row["job"], row["value"], row["at"]) for row in rows)
         assert counted <= Counter(made.row for made in theirs), "counted twice"
