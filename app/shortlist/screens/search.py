@@ -174,12 +174,12 @@ class SearchScreen(RankedScreen):
         deal = link("/carousel", query.without(self.query, "sort"))
         return [
             any(notices) and h("div.notices", notices),
-            h("div.bar", h("h2", self.summary()), save),
+            h("h2", self.summary()),
             changes,
             h(
                 "div.bar",
                 search_notices.sorts(self.query, found["sort"], self.state.session["has_resume"]),
-                h("a", "Vote on these one by one", href=deal),
+                h("div.tools", save, h("a", "Vote on these one by one", href=deal)),
             ),
         ]
 
