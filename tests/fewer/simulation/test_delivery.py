@@ -25,7 +25,7 @@ choices = st.sampled_from(["yes", "no", "maybe", None])
 uses = st.one_of(
     step("vote", tabs, jobs, choices),
     step("vote", tabs, st.sampled_from([*JOBS, NO_SUCH_JOB]), choices),
-    step("mark_applied", tabs, jobs, st.booleans()),
+    step("set_stage", tabs, jobs, st.sampled_from(["applied", "offer", None])),
     step("view", tabs, jobs, st.booleans()),
     step("navigate", tabs),
     step("open"),
@@ -82,15 +82,12 @@ def test_in_any_schedule_each_report_is_applied_once_and_the_last_choice_wins(da
 def test_the_simulation_fails_if_the_server_does_not_recognise_an_id(database, monkeypatch):
     store = reports._store
 
-    def store_again(connection, accepted):
-        ids = {str(report.id) for report in accepted}
-        theirs = tables.reports.c.owner == accepted[0].owner
+    def store_again(connection, visitor, accepted):
+        theirs = tables.reports.c.owner == visitor
         seen = set(connection.scalars(select(tables.reports.c.id).where(theirs)))
-        renamed = [
-            r.model_copy(update={"id": uuid4()}) if str(r.id) in seen else r for r in accepted
-        ]
-        store(connection, renamed)
-        return ids
+        renamed = [r | {"id": str(uuid4())} if r["id"] in seen else r for r in accepted]
+        store(connection, visitor, renamed)
+        return {report["id"] for report in accepted}
 
     monkeypatch.setattr(reports, "_store", store_again)
     with pytest.raises(AssertionError, match=r"^counted twice"):

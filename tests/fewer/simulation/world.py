@@ -45,7 +45,7 @@ class Made:
     @property
     def row(self):
         kind, data = self.report["kind"], self.report["data"]
-        value = "yes" if data.get("applied") else data.get("choice")
+        value = data.get("stage") or data.get("choice")
         return kind, data["job"], value, self.report["at"]
 
 
@@ -106,8 +106,8 @@ class World:
     def vote(self, tab, job, choice):
         self._use(tab).vote(job, choice)
 
-    def mark_applied(self, tab, job, applied):
-        self._use(tab).mark_applied(job, applied)
+    def set_stage(self, tab, job, stage):
+        self._use(tab).choose("stage", job, stage=stage, on=None)
 
     def view(self, tab, job, online):
         self._use(tab).view({"id": job, "online": online})
@@ -223,7 +223,7 @@ class World:
                 assert made.report["id"] in applied, "lost"
 
         for job in JOBS:
-            for kind in ("vote", "applied"):
+            for kind in ("vote", "stage"):
                 rivals = [m for m in theirs if m.row[:2] == (kind, job)]
                 rivals = [m for m in rivals if m.report["id"] in applied]
                 if rivals and not self._could_not_know(rivals[-1], rivals):
