@@ -21,6 +21,7 @@ MEASURES = (
     "crawlers",
     "memory",
     "catalogue",
+    "sources",
 )
 QUICK_EFFORT = 0.2
 

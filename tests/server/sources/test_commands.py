@@ -46,6 +46,7 @@ def test_a_wrong_address_adds_nothing_but_a_busy_one_is_kept(run, stand_in):
     assert "again later" in run("source", "add", stand_in.address("Ashby"), fails=True)
     assert "429" in run("source", "list")
     assert "next 2 hours" in run("source", "refresh", fails=True)
+    assert "next 2 hours" in run("source", "add", stand_in.address("Lever"), fails=True)
     assert len(stand_in.requests) == 2
 
 

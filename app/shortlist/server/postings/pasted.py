@@ -71,7 +71,10 @@ def _from_page(page: WebPage) -> _Fields:
         fields |= {} if isinstance(record, Skipped) else columns.pick(record[1])
     if "description" not in fields:
         lines = to_prose(f"<div>{page.content()}</div>").split("\n")
-        fields = _from_lines([line for line in lines if line != f"## {page.title()}"]) | fields
+        fields = (
+            _from_lines([line for line in lines if line.removeprefix("## ") != page.title()])
+            | fields
+        )
     known = {"title": page.title(), "url": page.address()}
     return {name: (name, value) for name, value in known.items() if value} | fields
 

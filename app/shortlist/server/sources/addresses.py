@@ -39,6 +39,10 @@ class Address(NamedTuple):
     board: str = ""
     """The employer's name in the board's addresses."""
 
+    def is_same(self, other: "Address") -> bool:
+        """Case does not count in a board's name."""
+        return self.url.lower() == other.url.lower() if self.board else self.url == other.url
+
     @property
     def host(self) -> str:
         return httpx.URL(self.url).netloc.decode()

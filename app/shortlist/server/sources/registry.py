@@ -147,9 +147,12 @@ def add_draft(
 ) -> int:
     """A source that is only previewed until it is given a name."""
     for other in every_source(connection):
-        if address and other.address.casefold() == address.url.casefold() and not other.removing:
-            if not other.is_draft:
-                raise Refused(f"That address is followed already, as {other.label!r}.")
+        if not (address and other.followed and other.followed.host == address.host):
+            continue
+        if other.followed.is_same(address) and not (other.is_draft or other.removing):
+            raise Refused(f"That address is followed already, as {other.label!r}.")
+        check_wait(other)
+        if other.followed.is_same(address) and not other.removing:
             return other.number
     row = {"address": address.url if address else "", "file_name": file_name}
     added = insert(sources).values(created=time.time(), **row).returning(sources.c.number)

@@ -59,12 +59,12 @@ def _shown(posting: Posting) -> dict[str, str]:
     amounts = dict.fromkeys(filter(None, (posting.pay_min, posting.pay_max)))
     pay = "–".join(f"{amount:,.2f}".removesuffix(".00") for amount in amounts)
     period = f"per {posting.pay_period}" if posting.pay_period else ""
-    text = " ".join(line.lstrip("#- ") for line in posting.description.split("\n")[:10])
+    text = " ".join(line.lstrip("#- ") for line in posting.description.split("\n")[:10]).strip()
     return {
         "Title": posting.title,
         "Employer": posting.employer,
         "Location": posting.location[:EXCERPT],
         "Pay": pay and " ".join(filter(None, (pay, posting.currency, period))),
         "Posted": f"{posting.posted.day} {posting.posted:%B %Y}" if posting.posted else "",
-        "Description": text[:EXCERPT] + "…" * (len(text) > EXCERPT),
+        "Description": f"{text[:EXCERPT].rsplit(maxsplit=1)[0]}…" if text[EXCERPT:] else text,
     }

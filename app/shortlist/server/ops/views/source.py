@@ -84,13 +84,13 @@ def _skipped(result: Result, source: Source) -> Html | None:
 
 
 def _form(source: Source, result: Result, typed_name: str) -> Html | None:
-    """Only a draft, an address or a file that left a question can be read again."""
+    """An uploaded file can be read again only until it has been imported."""
     asking = "question" in result
-    if not (source.address or asking or (source.is_draft and source.options is not None)):
+    if not (source.address or source.problem or (source.is_draft and source.options is not None)):
         return None
     question, settings = _controls(source, result)
     importable = source.is_draft and "preview" in result
-    again = "Update the preview" if source.is_draft else "Save and refresh"
+    again = "Update the preview" if source.is_draft else "Save and read again"
     return h(
         "form.panel",
         importable and _naming(source, typed_name),
@@ -154,7 +154,7 @@ def _controls(source: Source, result: Result) -> tuple[Html | None, list[Html]]:
             label = FIELD_LABELS.get(field, field.replace("_", " ").capitalize())
             chosen = options.get("mapping", {}).get(field, "")
             found = "" if chosen else next(iter(result["mapped"].get(field, ())), "")
-            default = f"Automatic: {found or 'none'}" if not chosen else "Automatic"
+            default = "Automatic" if chosen else f"{found} (automatic)" if found else "None found"
             if columns or chosen:
                 controls[f"column_{field}"] = select(
                     f"column_{field}", label, columns, chosen, default
@@ -170,7 +170,7 @@ def _controls(source: Source, result: Result) -> tuple[Html | None, list[Html]]:
             controls["sheet"] = select(
                 "sheet", "Sheet or file", sheets, options.get("sheet", ""), "Automatic"
             )
-        template = "Link for jobs that have none, with {id}"
+        template = "Link to a job, with {id} in it"
         controls["url_template"] = _text("url_template", template, options.get("url_template"))
     if options.get("replace") and "preview" not in result:
         controls["replace"] = h("input", type="hidden", name="replace", value="on")
