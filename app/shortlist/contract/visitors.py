@@ -22,6 +22,7 @@ class Session(TypedDict):
     has_resume: bool
     resume_key: str
     latest: int
+    today: str
     delivery: Delivery
 
 

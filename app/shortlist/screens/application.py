@@ -25,6 +25,8 @@ class Application:
     def __init__(self, reply: Mapping[str, Any] | None = None) -> None:
         self.note = Note()
         self.was: Changes = {}
+        self.writer = ""  # This tab's name in the note, once it has edited it.
+        self.overlong: tuple[str, dict[str, int]] | None = None
         self.edition = 0  # Rises with each change, so that a drawing of it can be reused.
         self._choices: dict[str, tuple[int, str | None]] = {}
         if reply:
@@ -57,6 +59,11 @@ class Application:
     def retract(self, report: Mapping[str, Any]) -> None:
         """Stop showing a choice that will never be saved. A note's text stays, to be copied."""
         self._choices = {name: c for name, c in self._choices.items() if c[0] != report["at"]}
+        self.edition += 1
+
+    def hold_overlong(self, draft: tuple[str, dict[str, int]] | None) -> None:
+        """A note that is too long to save, with its `seen`, stays here until it is shortened."""
+        self.overlong = draft
         self.edition += 1
 
     def group(self) -> str | None:

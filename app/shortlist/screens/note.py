@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.contract.limits import MAX_SEEN_VERSIONS
+from shortlist.contract.limits import MAX_NOTE_CHARACTERS, MAX_SEEN_VERSIONS
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -69,6 +69,11 @@ def versions_in(report: Mapping[str, Any]) -> list[NoteVersion]:
         if writer != own["writer"]
     ]
     return [own] + replaced
+
+
+def excess_length(text: str) -> int:
+    """How far over the limit it is. Emoji count for more, since a report's size is in bytes."""
+    return max(len(text), (len(text.encode()) + 2) // 3) - MAX_NOTE_CHARACTERS
 
 
 def _order(version: NoteVersion) -> tuple[int, bool, str]:

@@ -1,6 +1,7 @@
 """A visitor's own data: who they are, their résumé, and taking or deleting it all."""
 
 import json
+from datetime import date
 from typing import Annotated
 
 from fastapi import Query, Request, Response
@@ -145,6 +146,7 @@ def _session(connection: Connection, visit: Visit) -> Session:
         "has_resume": visitor.has_resume,
         "resume_key": visitor.resume_key,
         "latest": history.latest(connection, visitor.id),
+        "today": date.today().isoformat(),
         "delivery": experiments.delivery_for(connection, visitor.id, joining=visit.has_cookie),
     }
 

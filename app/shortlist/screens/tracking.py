@@ -1,0 +1,130 @@
+"""The controls for a job's stage, dates and note, on the shortlist and on the job's page."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from fewer.text import to_json
+from shortlist.contract.limits import MAX_NOTE_CHARACTERS
+from shortlist.screens import words
+from shortlist.screens.application import ENDINGS
+from shortlist.screens.choices import STAGES
+from shortlist.screens.html import Html, button, h
+from shortlist.screens.note import excess_length
+
+if TYPE_CHECKING:
+    from shortlist.contract.jobs import JobSummary
+    from shortlist.screens.application import Application
+    from shortlist.screens.state import VisitorState
+
+DATE_LABELS = {
+    "applied_on": "Applied on",
+    "interviewing_on": "Interview on",
+    "offer_on": "Offer on",
+    "rejected_on": "Rejected on",
+    "withdrawn_on": "Withdrawn on",
+    "follow_up": "Follow up on",
+}
+
+
+def panel(job: JobSummary, state: VisitorState) -> Html:
+    application = state.application(job["id"])
+    return h(
+        "section.panel",
+        h("h2", "Your application"),
+        changes(job, application),
+        editor(job, application),
+        data_tracked=job["id"],
+    )
+
+
+def editor(job: JobSummary, application: Application) -> Html:
+    job_id, stage = job["id"], application.value("stage")
+    stages = [
+        button(
+            words.capitalised(each),
+            "stage",
+            value=each,
+            id=f"{each}-{job_id}",
+            aria_pressed="true" if each == stage else "false",
+        )
+        for each in STAGES
+    ]
+    clear = stage and button("Clear stage", "stage", ".link", value="", id="no-stage-" + job_id)
+    return h(
+        "div.editor",
+        h("div.stages", stages, clear, role="group", aria_label="Stage: " + job["title"]),
+        h("div.dates", [_date(job_id, name, application) for name in _date_names(application)]),
+        _note(job_id, application),
+        id="editor-" + job_id,
+    )
+
+
+def changes(job: JobSummary, application: Application) -> list[Html]:
+    """What the employer has changed since the job was first kept."""
+    was, found = application.was, []
+    if "pay" in was:
+        found.append(["Pay has changed. ", _was(was["pay"] and words.pay(was["pay"]))])
+    if "closes" in was:
+        closes = was["closes"] and words.day(was["closes"])
+        found.append(["The closing date has changed. ", _was(closes)])
+    return [h("p.changed", each) for each in found]
+
+
+def _was(value: str | None) -> str:
+    return f"It was {value}." if value else "None was given before."
+
+
+def _date_names(application: Application) -> list[str]:
+    """The day of applying, of the present stage, and of any other stage that has one."""
+    stage = application.value("stage")
+    passed = [each for each in STAGES if each not in ENDINGS and application.value(each + "_on")]
+    shown = [each for each in STAGES if stage and (each in ("applied", stage) or each in passed)]
+    return [each + "_on" for each in shown] + ["follow_up"]
+
+
+def _date(job: str, name: str, application: Application) -> Html:
+    field = f"{name}-{job}"
+    return h(
+        "div",
+        h("label", DATE_LABELS[name], for_=field),
+        h(
+            "input",
+            type="date",
+            id=field,
+            name=name,
+            value=application.value(name) or "",
+            max="9999-12-31",
+            data_action="date",
+        ),
+        id="field-" + field,
+    )
+
+
+def _note(job: str, application: Application) -> Html:
+    """The field names the versions that it shows, so an edit replaces only what was in it."""
+    note, field = application.note, "note-" + job
+    text, seen = application.overlong or (note.text(), note.seen())
+    limit = f"{MAX_NOTE_CHARACTERS:,} characters"
+    if application.overlong:
+        excess = words.count(excess_length(text), "character")
+        help = h("span.problem", f"Not saved: this is {excess} over the limit of {limit}.")
+    elif len(note.texts()) > 1:
+        help = h("span.notice", "This note was changed in two places. Both texts are kept.")
+    else:
+        help = h("span", f"Private, and saved as you type. Up to {limit}.")
+    return h(
+        "div.note",
+        h("label", "Notes", for_=field),
+        h(
+            "textarea",
+            "\n" + text if text.startswith("\n") else text,  # HTML drops one leading line break.
+            id=field,
+            rows=4,
+            autocomplete="off",  # Or a reload could put back a text that `seen` does not match.
+            aria_describedby="about-" + field,
+            data_seen=to_json(seen),
+            data_action="note",
+        ),
+        h("p", help, id="about-" + field, aria_live="polite"),
+    )
