@@ -41,10 +41,9 @@ class KeptCards(TypedDict):
 
 
 class Gap(TypedDict):
-    """Something that the résumé does not show, the `jobs` that ask for it, and one's words."""
+    """A requirement that the résumé does not show, and the `jobs` that ask for its like."""
 
-    name: str
-    example: str
+    text: str
     jobs: list[str]
 
 

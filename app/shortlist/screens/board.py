@@ -20,10 +20,11 @@ UNSTAGED = ("to-apply", "noted")
 
 
 class Move:
-    """A job has left this `place` in a `group`."""
+    """A job has left this `place` in a `group`, where it had this `stage`."""
 
-    def __init__(self, job: str, group: str, place: int) -> None:
+    def __init__(self, job: str, stage: str | None, group: str, place: int) -> None:
         self.job = job
+        self.stage = stage
         self.group = group
         self.place = place
 
@@ -38,6 +39,7 @@ class Board:
         self.due: set[str] = set()
         self.last_move: Move | None = None
         self.open = ""  # The job whose editor is open. It stays where it is meanwhile.
+        self._stages: dict[str, str | None] = {}  # Each job's, when it was put in its group.
 
     def arrange(self) -> None:
         self.group_of = {job: self._home(job) for job in self.cards}
@@ -47,6 +49,8 @@ class Board:
         for _, job in sorted([(self._rank(card), job) for job, card in self.cards.items()]):
             self.groups[self.group_of[job]].append(job)
             self._mark(job)
+            if job != self.open:
+                self._stages[job] = self._state.application(job).value("stage")
 
     def update(self, job: str) -> bool:
         """Follow a change to one job, and say whether that moved it."""
@@ -56,10 +60,12 @@ class Board:
             return False
         last = self.last_move
         going_back = last and (last.job, last.group) == (job, new)
-        self.last_move = None if going_back else Move(job, old, self.groups[old].index(job))
+        move = Move(job, self._stages.get(job), old, self.groups[old].index(job))
+        self.last_move = None if going_back else move
         self.groups[old].remove(job)
         self.groups[new].insert(last.place if last and going_back else 0, job)
         self.group_of[job] = new
+        self._stages[job] = self._state.application(job).value("stage")
         return True
 
     def count(self, group: str) -> int:

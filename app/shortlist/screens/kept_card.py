@@ -59,12 +59,10 @@ def card(job: Card, state: VisitorState, url: str, is_open: bool) -> Html:
 
 def when(day: str, today: str) -> str:
     days = days_between(today, day)
-    if abs(days) > SOON_DAYS:
+    if not -1 <= days <= SOON_DAYS:
         written = words.day(day)
         return written[:-5] if day[:4] == today[:4] else written
-    if abs(days) <= 1:
-        return ("yesterday", "today", "tomorrow")[days + 1]
-    return f"in {days} days" if days > 0 else f"{-days} days ago"
+    return f"in {days} days" if days > 1 else ("yesterday", "today", "tomorrow")[days + 1]
 
 
 def _facts(job: Card, application: Application, today: str) -> list[object]:
@@ -72,7 +70,7 @@ def _facts(job: Card, application: Application, today: str) -> list[object]:
     facts: list[object] = [job["pay"] and h("span.pay", words.pay(job["pay"]))]
     if stage:
         day = application.value(stage + "_on")
-        label = tracking.DATE_LABELS[stage + "_on"][: -len(" on")]
+        label = "Since" if day and stage == "interviewing" else words.capitalised(stage)
         facts.append(h("span", label, day and " " + when(day, today)))
     if job["closed"]:
         facts.append(h("span.tag" if stage else "span.tag.closed", "Closed"))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 DATE_LABELS = {
     "applied_on": "Applied on",
-    "interviewing_on": "Interview on",
+    "interviewing_on": "Interviewing since",
     "offer_on": "Offer on",
     "rejected_on": "Rejected on",
     "withdrawn_on": "Withdrawn on",

@@ -60,6 +60,12 @@ def shortlist(connection: Connection, visitor: str) -> list[RowMapping]:
     return list(connection.execute(_SHORTLIST, {"visitor": visitor}).mappings())
 
 
+def latest_kept(connection: Connection, visitor: str, limit: int) -> list[str]:
+    kept = select(choices.c.job).where(_THEIR_CHOICES, _KEEPS).group_by(choices.c.job)
+    latest = kept.order_by(func.max(choices.c.at).desc(), choices.c.job).limit(limit)
+    return list(connection.scalars(latest, {"visitor": visitor}))
+
+
 def views(connection: Connection, visitor: str) -> int:
     return connection.execute(_VIEWS, {"visitor": visitor}).scalar_one()
 
