@@ -1,5 +1,6 @@
 """A `Document` on lxml, with the little that a browser does by itself. It lays nothing out."""
 
+from datetime import date
 from urllib.parse import urlencode
 
 from lxml import html
@@ -157,6 +158,9 @@ class FakeDocument:
 
     def url(self):
         return self.history.url
+
+    def today(self):
+        return date.today().isoformat()
 
     def origin(self):
         return ORIGIN

@@ -47,7 +47,7 @@ def test_pay_reads_well(offer, text):
 def test_a_late_reply_does_not_undo_a_newer_vote():
     state = VisitorState({})
     state.apply_report(choice_in({"kind": "vote", "at": 20, "data": {"job": "a", "choice": "no"}}))
-    state.add_choices("a", {"vote": {"value": "yes", "at": 10}})
+    state.add_tracking("a", {"choices": {"vote": {"value": "yes", "at": 10}}})
     assert state.vote("a") == "no"
-    state.add_choices("a", {"vote": {"value": "maybe", "at": 30}})
+    state.add_tracking("a", {"choices": {"vote": {"value": "maybe", "at": 30}}})
     assert state.vote("a") == "maybe"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from fewer import Batcher, Lane, Outbox, Poller, Request, Response
 from fewer.poller import with_ids
+from shortlist.browser.notes import NOTES_LANE, NoteDrafts
 from shortlist.browser.prefetch import Prefetcher
 from shortlist.contract.limits import MAX_IDS
 from shortlist.screens.choices import choice_in
@@ -46,11 +47,12 @@ class Client:
             "/api/reports",
             name="shortlist-" + state.session["site"],
             owner=state.session["id"],
-            lanes=[Lane(**lane) for lane in self._delivery["lanes"]],
+            lanes=[Lane(**lane) for lane in self._delivery["lanes"]] + [NOTES_LANE],
             on_change=self._report_changed,
             on_drop=self._report_dropped,
             on_error=lambda reply, reports: on_other_visitor() if reply.needs_sign_in else None,
         )
+        self.notes = NoteDrafts(host, self.outbox, state)
         carried = self.outbox if self._delivery["ride_along"] else None
         self.batcher = Batcher(host, "/api/batch", carry=carried)
         self.prefetcher = Prefetcher(host, self.batcher)
@@ -96,8 +98,8 @@ class Client:
             self.prefetcher.fetch([url for each in following for url in reads_of(each).values()])
 
     def choose(self, kind: ChoiceKind, job: str, **data: object) -> None:
-        """Queue a report of one of `choices.KINDS`. It shows at once, and beats earlier ones."""
-        after = max(self.state.choice(kind, job)["at"], self.state.session["latest"])
+        """Queue a vote, a stage or a date. It shows at once, and beats earlier ones."""
+        after = max(self.state.application(job).latest(), self.state.session["latest"])
         self.outbox.add(kind, dict(data, job=job), lane="votes", after=after)
 
     def vote(self, job: str, choice: str | None) -> None:

@@ -79,6 +79,9 @@ class Document(Protocol):
 
     # Beyond the page
 
+    def today(self) -> str:
+        """In the visitor's time zone, as 2026-12-31."""
+
     def copy(self, text: str, on_finished: Callable[[bool], None]) -> None:
         """To the clipboard. `on_finished` is told whether the browser allowed it."""
 

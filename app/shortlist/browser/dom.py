@@ -157,6 +157,10 @@ class Dom:
         arrivals = js.performance.getEntriesByType("navigation")
         return bool(arrivals.length and arrivals[0].type == "back_forward")
 
+    def today(self) -> str:
+        now = js.Date.new()
+        return f"{now.getFullYear():04d}-{now.getMonth() + 1:02d}-{now.getDate():02d}"
+
     def copy(self, text: str, on_finished: Callable[[bool], None]) -> None:
         if js.isSecureContext:
             writing = js.navigator.clipboard.writeText(text)

@@ -39,11 +39,7 @@ def votes(
     return h("div.votes", buttons, role="group", aria_label="Your choice: " + job["title"])
 
 
-def applying(job: JobSummary, state: VisitorState) -> list[object]:
-    """The link to apply by, if there is one, and the Applied mark."""
-    pressed = "true" if state.applied(job["id"]) else "false"
-    return [
-        job["url"].lower().startswith(("https://", "http://"))
-        and h("a.button.primary.away", "Apply", href=job["url"], target="_blank", rel="noreferrer"),
-        button("Applied", "applied", ".check", id="applied-" + job["id"], aria_pressed=pressed),
-    ]
+def apply_link(job: JobSummary) -> Html | None:
+    if not job["url"].lower().startswith(("https://", "http://")):
+        return None
+    return h("a.button.primary.away", "Apply", href=job["url"], target="_blank", rel="noreferrer")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from shortlist.screens import breakdown, cards, controls, job_panels
+from shortlist.screens import breakdown, cards, controls, job_panels, tracking
 from shortlist.screens.html import Html, h
 from shortlist.screens.origin import origin_of
 from shortlist.screens.screen import Screen, job_url
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from fewer import Response
-    from shortlist.contract.jobs import Job, JobChoices
+    from shortlist.contract.applications import TrackedJob
+    from shortlist.contract.jobs import Job
     from shortlist.contract.scores import Score
     from shortlist.screens.address import Address
     from shortlist.screens.screen import Regions
@@ -66,7 +67,7 @@ class JobScreen(Screen):
         score = cast("Score | None", self.body("score"))
         if "score" in replies and score:
             self.state.scores[self.job] = score
-        chosen = cast("JobChoices | None", self.body("vote"))
+        chosen = cast("TrackedJob | None", self.body("vote"))
         if chosen:
             self.state.add_tracking(self.job, chosen)
 
@@ -95,6 +96,7 @@ class JobScreen(Screen):
         return [
             steps,
             ("job-head", self._head()),
+            ("job-tracking", self.posting and tracking.panel(self.posting, self.state)),
             ("job-match", self._match()),
             (
                 "job-text",
@@ -149,7 +151,7 @@ class JobScreen(Screen):
                 "div.actions",
                 controls.votes(job, self.state),
                 how,
-                controls.applying(job, self.state),
+                controls.apply_link(job),
             ),
             data_job_id=self.job,
         )

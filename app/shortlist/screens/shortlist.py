@@ -1,77 +1,137 @@
-"""The jobs that the visitor has said Yes or Maybe to."""
+"""The jobs that the visitor has kept, from those still to apply for to those that have ended."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
 from fewer.poller import with_ids
-from shortlist.contract.limits import MAX_IDS
-from shortlist.screens import cards, controls, words
+from shortlist.contract.limits import JOBS_PER_PAGE, MAX_IDS
+from shortlist.screens import cards, gaps, kept_card, words
+from shortlist.screens.application import GROUPS
+from shortlist.screens.board import Board
 from shortlist.screens.html import Html, button, h
 from shortlist.screens.list_screen import ListScreen
 
 if TYPE_CHECKING:
     from fewer import Response
+    from shortlist.contract.applications import Gaps, KeptCards
     from shortlist.contract.jobs import Card
-    from shortlist.contract.lists import Cards
     from shortlist.screens.address import Address
     from shortlist.screens.screen import Regions
     from shortlist.screens.state import VisitorState
 
-GROUPS = [("yes", "Yes"), ("maybe", "Maybe"), ("removed", "Removed just now")]
+# Each group's heading, and what it says while it is empty.
+HEADINGS = {
+    "to-apply": ("To apply", "Jobs that you mark Yes or Maybe, closing soonest first."),
+    "applied": ("Applied", "Press Applied on a job once you have sent it off."),
+    "interviewing": ("Interviewing", "When they want to meet you."),
+    "offer": ("Offer", "When they say yes."),
+    "ended": ("Ended", "Rejected or withdrawn."),
+    "noted": ("Other jobs with notes", ""),
+}
+GAPS_URL = "/api/shortlist/gaps"
+MOST_DUE = 5
 
 
 class ShortlistScreen(ListScreen):
     name = "shortlist"
+    way_back = "Back to the shortlist"
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         super().__init__(address, state)
-        self.cards: dict[str, Card] = {}
-        self.unsaved: list[str] = []  # Jobs with votes that the server has yet to hear of.
+        self.board = Board(state)
+        # Jobs with reports that the server has yet to hear of. None until Python has looked.
+        self.queued: list[str] | None = None
         self.exporting = False  # An export is waiting for scores.
+        self.room = dict.fromkeys(GROUPS, JOBS_PER_PAGE)
+        self._drawn: dict[str, tuple[object, Html]] = {}
 
     def reads(self) -> dict[str, str]:
-        reads = {"saved": "/api/shortlist"}
-        for start in range(0, len(self.unsaved), MAX_IDS):
-            ids = self.unsaved[start : start + MAX_IDS]
-            reads[f"unsaved {start}"] = with_ids("/api/jobs", ids)
+        return dict(self.list_reads(), gaps=GAPS_URL)
+
+    def list_reads(self) -> dict[str, str]:
+        reads, missing = {"saved": "/api/shortlist"}, self.missing()
+        for start in range(0, len(missing), MAX_IDS):
+            reads[f"queued {start}"] = with_ids("/api/jobs", missing[start : start + MAX_IDS])
         return reads
+
+    def missing(self) -> list[str]:
+        """Jobs that queued reports have put on the shortlist, and that it has no card for."""
+        absent = [job for job in self.queued or [] if job not in self.board.cards]
+        return [job for job in absent if self.state.application(job).group()]
 
     def take(self, replies: dict[str, Response]) -> None:
         super().take(replies)
+        if "saved" not in replies:
+            return
+        board = self.board
+        if self.body("saved") is not None:
+            staying = set(self.queued or []) | board.removed | {board.open}
+            board.cards = {job: card for job, card in board.cards.items() if job in staying}
         for name in replies:
-            listed = cast("Cards | None", self.body(name))
-            for job in listed["jobs"] if listed else []:
-                self.state.add_card(job)
-                if self._group(job) != "removed":
-                    self.cards[job["id"]] = job
+            listed = cast("KeptCards | None", None if name == "gaps" else self.body(name))
+            for card in listed["jobs"] if listed else []:
+                self.state.add_card(card)
+                if self.state.application(card["id"]).group():
+                    board.cards[card["id"]] = card
+        self._drawn = {}
+        board.arrange()
 
     def jobs(self) -> list[Card]:
-        """By group, and then the best score first."""
-        order = [name for name, _ in GROUPS]
-        ranked = [
-            (order.index(self._group(job)), -self._points(key), key)
-            for key, job in self.cards.items()
-        ]
-        return [self.cards[key] for _, _, key in sorted(ranked)]
+        return [self.board.cards[job] for job in self.board.in_order()]
+
+    def unscored(self) -> list[str]:
+        """Of a long shortlist, only the first jobs of each group, until it is exported."""
+        if self.exporting:
+            return super().unscored()
+        groups = self.board.groups
+        first = [job for name in GROUPS for job in groups[name][: self.room[name] + JOBS_PER_PAGE]]
+        return [job for job in first if self.state.score(job)["state"] == "pending"]
 
     def missing_scores(self) -> int:
         """How many rows of an export would have no score."""
-        kept = [key for key, job in self.cards.items() if self._group(job) != "removed"]
+        kept = [job for job in self.board.cards if job not in self.board.removed]
         return len([job for job in kept if self.state.score(job)["state"] != "ready"])
+
+    def reveal(self, job: str) -> None:
+        """Show as much of its group as it takes to show this job."""
+        if job in self.board.group_of:
+            group = self.board.group_of[job]
+            pages = self.board.groups[group].index(job) // JOBS_PER_PAGE + 1
+            self.room[group] = max(self.room[group], pages * JOBS_PER_PAGE)
 
     def heading(self) -> str:
         return "Your shortlist"
 
     def regions(self) -> Regions:
-        export = bool(self.cards) and button("Export CSV", "export")
-        return [
-            (
-                "shortlist-head",
-                [h("div.bar", h("h1", self.heading()), export), self._export_status()],
-            ),
-            ("shortlist-groups", self._groups()),
+        if not self.board.cards:
+            return [("shortlist-head", [self._title(), self._nothing()])]
+        failure = self.body("saved") is None and self.placeholder("saved")
+        notices = [failure, self._export_status(), cards.sample_notice(self.state)]
+        found = cast("Gaps | None", self.body("gaps"))
+        head: Regions = [
+            ("shortlist-head", [self._title(), notices, self._contents()]),
+            ("shortlist-due", self._due()),
         ]
+        groups: Regions = [("group-" + name, self._group(name)) for name in GROUPS]
+        learn = found and gaps.panel(found, self.board.cards, self.link_to)
+        return head + groups + [("shortlist-gaps", learn)]
+
+    def _title(self) -> Html:
+        paste = h("a.button", "Paste a job", href="/paste")
+        export = bool(self.board.cards) and button("Export CSV", "export", id="export")
+        return h("div.bar", h("h1", self.heading()), h("div.actions", paste, export))
+
+    def _nothing(self) -> Html:
+        if self.body("saved") is None:
+            return self.placeholder("saved")
+        advice = [
+            h("p", "Jobs that you mark Yes or Maybe gather here, and you follow each to an offer."),
+            h("a.button.primary", "Start voting", href="/carousel"),
+        ]
+        if self.queued is None or self.missing():
+            return cards.empty("Looking for choices on this device…", advice)
+        return cards.empty("Nothing here yet", advice)
 
     def _export_status(self) -> Html | None:
         if not self.exporting:
@@ -80,33 +140,65 @@ class ShortlistScreen(ListScreen):
         now = button("Export now", "export_now", ".link", id="export-now")
         return h("p.notice", waiting, now)
 
-    def _groups(self) -> object:
-        if self.body("saved") is None:
-            return self.placeholder("saved")
-        if not self.cards:
-            return cards.empty(
-                "Nothing here yet",
-                h("p", "Jobs that you mark Yes or Maybe gather here, with the best match first."),
-                h("a.button.primary", "Start voting", href="/carousel"),
+    def _contents(self) -> Html:
+        """For a narrow screen, where the groups are one below another."""
+        links = [
+            h("a", HEADINGS[name][0], " ", h("b", self.board.count(name)), href="#group-" + name)
+            for name in GROUPS[:-1]
+        ]
+        return h("p.contents", links)
+
+    def _due(self) -> Html | None:
+        state = self.state
+        due = [(state.application(job).value("follow_up") or "", job) for job in self.board.due]
+        if not due:
+            return None
+        items = [
+            h(
+                "li",
+                h("a", self.board.cards[job]["title"], href=self.link_to(job), id="due-" + job),
+                h("span.quiet", self.board.cards[job]["employer"]),
+                h("span.tag.soon", "Due ", kept_card.when(day, state.today)),
+                button("Followed up", "followed_up", value=job, aria_describedby="due-" + job),
             )
-        sections: list[Html | None] = [cards.sample_notice(self.state)]
-        jobs = self.jobs()
-        for name, heading in GROUPS:
-            rows = [self._row(job) for job in jobs if self._group(job) == name]
-            if rows:
-                title = h("h2", heading, " ", h("span.quiet", len(rows)))
-                sections.append(h("section.group", title, h("ol.rows", rows), id="group-" + name))
-        return sections
+            for day, job in sorted(due)[:MOST_DUE]
+        ]
+        title = h("h2", "Time to follow up ", h("span.quiet", len(due)))
+        return h("section.panel.due", title, h("ul", items))
 
-    def _row(self, job: Card) -> Html:
-        url = self.link_to(job["id"])
-        how = not job["url"] and h("a.button", "How to apply", href=url + "#apply")
-        return cards.row(job, self.state, url, [how, controls.applying(job, self.state)])
+    def _group(self, name: str) -> Html | None:
+        jobs, move = self.board.groups[name], self.board.last_move
+        heading, hint = HEADINGS[name]
+        items = [self._card(job) for job in jobs[: self.room[name]]]
+        if move and move.group == name:
+            items.insert(move.place, self._moved(move.job))
+        if not (items or hint):
+            return None
+        hidden = len(jobs) - self.room[name]
+        more = f"Show {min(hidden, JOBS_PER_PAGE)} more"
+        return h(
+            "section.group" if items else "section.group.vacant",
+            h("h2", heading, " ", h("span.quiet", f"{self.board.count(name):,}")),
+            h("ol", items, id="jobs-" + name) if items else h("p.quiet", hint),
+            hidden > 0 and button(more, "more", value=name, id="more-" + name),
+        )
 
-    def _points(self, job: str) -> int:
-        score = self.state.score(job)
-        return score["score"] if score["state"] == "ready" else -1
+    def _card(self, job: str) -> Html:
+        state, is_open = self.state, job == self.board.open
+        sources = (state.application(job).edition, state.score(job), is_open, state.today)
+        if job not in self._drawn or self._drawn[job][0] != sources:
+            html = kept_card.card(self.board.cards[job], state, self.link_to(job), is_open)
+            self._drawn[job] = (sources, html)
+        return self._drawn[job][1]
 
-    def _group(self, job: Card) -> str:
-        vote = self.state.vote(job["id"])
-        return vote if vote and vote != "no" else "removed"
+    def _moved(self, job: str) -> Html:
+        """Left where the card was."""
+        group = HEADINGS[self.board.group_of[job]][0]
+        return h(
+            "li.moved",
+            h("span", self.board.cards[job]["title"], " is now in "),
+            h("a", group, href="#job-" + job, id="moved-to"),
+            ". ",
+            button("Undo", "undo", ".link", id="undo-move"),
+            id="moved",
+        )

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from typing import Literal, TypedDict
 
     from shortlist.contract.jobs import Card, JobChoices
-    from shortlist.contract.reports import Choice, ChoiceKind, Choices
     from shortlist.contract.scores import PendingScore, Score
     from shortlist.contract.visitors import Session
     from shortlist.screens.choices import ReportedChoice
@@ -32,6 +31,7 @@ class VisitorState:
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        self.today = session.get("today", "")  # The server's, until a page asks the browser.
         self.scores: dict[str, KnownScore] = {}
         self._applications: dict[str, Application] = {}
         self.lists = RecentLists()
@@ -45,21 +45,12 @@ class VisitorState:
             self._applications[job] = Application()
         return self._applications[job]
 
-    def choice(self, kind: ChoiceKind, job: str) -> Choice:
-        return {"value": self.application(job).value(kind), "at": self.application(job).latest()}
-
     def vote(self, job: str) -> str | None:
         return self.application(job).value("vote")
-
-    def applied(self, job: str) -> bool:
-        return bool(self.application(job).value("stage"))
 
     def add_card(self, card: Card) -> None:
         self.scores[card["id"]] = card["score"] or PENDING
         self.application(card["id"]).add_reply(card)
-
-    def add_choices(self, job: str, choices: Choices) -> None:
-        self.application(job).add_reply({"choices": choices})
 
     def add_tracking(self, job: str, reply: JobChoices) -> None:
         self.application(job).add_reply(reply)

@@ -72,7 +72,9 @@ def changes(job: JobSummary, application: Application) -> list[Html]:
 
 
 def _was(value: str | None) -> str:
-    return f"It was {value}." if value else "None was given before."
+    if not value:
+        return "None was given before."
+    return "It was " + value.replace("From ", "from ").replace("Up to ", "up to ") + "."
 
 
 def _date_names(application: Application) -> list[str]:

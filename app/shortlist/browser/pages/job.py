@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.browser.pages.page import Page
+from shortlist.browser.pages.tracking import TrackingPage
 
 if TYPE_CHECKING:
     from shortlist.screens.job import JobScreen
 
 
-class JobPage(Page):
+class JobPage(TrackingPage):
     screen: JobScreen
     _viewed = False
 

@@ -123,10 +123,6 @@ class Page:
         elif event.clicks < 2:  # A second press takes a vote back, but a double click does not.
             self.client.vote(job, None)
 
-    def on_applied(self, event: Event) -> None:
-        job = event.job
-        self.client.mark_applied(job, not self.tab.state.applied(job))
-
     def on_retry(self, event: Event) -> None:
         self.client.retry(event.job)
 

@@ -1,10 +1,13 @@
-"""The shortlist, with choices that are still queued shown among the saved ones."""
+"""The shortlist, with reports that are still queued shown among the saved ones."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.browser.pages.page import Page
+from shortlist.browser.pages.tracking import TrackingPage
+from shortlist.contract.limits import JOBS_PER_PAGE
+from shortlist.screens.choices import choice_in
+from shortlist.screens.shortlist import GAPS_URL, HEADINGS
 
 if TYPE_CHECKING:
     from fewer import Response
@@ -12,38 +15,79 @@ if TYPE_CHECKING:
     from shortlist.screens.shortlist import ShortlistScreen
 
 
-class ShortlistPage(Page):
+class ShortlistPage(TrackingPage):
     screen: ShortlistScreen
+    _touched = False  # Scores that arrive reorder the jobs only until one has been changed.
 
     def load(self) -> None:
-        self._list_unsaved()
+        self._list_queued()
         super().load()
 
     def take_over(self) -> None:
-        self._list_unsaved()
-        if self.screen.unsaved:
+        self._list_queued()
+        self.screen.board.arrange()
+        if self.screen.missing():
             self.refresh()
         else:
             super().take_over()
+        self.tab.draw()
 
     def close(self) -> None:
         super().close()
         self.screen.state.lists.add(self.screen.seen())
+
+    def restore_place(self) -> None:
+        seen = self.screen.state.lists.get(self.screen.list_url())
+        named = self.tab.document.url().partition("#job-")[2]
+        self.screen.reveal(named or (seen.opened if seen else ""))
+        self.tab.draw()
+        super().restore_place()
 
     def shown(self) -> None:
         super().shown()
         self._export_if_scored()
 
     def changed(self, what: str) -> None:
-        super().changed(what)
         if what == "scores":
-            self._export_if_scored()
-        if what == "choices" and self.screen.replies:
-            asked = set(self.screen.unsaved)
-            self.queued_votes = self.client.recall_queued_votes()
-            self._list_unsaved()
-            if any(job not in asked for job in self.screen.unsaved):  # From another tab.
+            self._scored()
+        elif self.screen.replies:
+            asked, board = self.screen.missing(), self.screen.board
+            for job in self._list_queued():
+                if job in board.cards:
+                    self._touched = True
+                    board.update(job)
+            if any(job not in asked for job in self.screen.missing()):  # From another tab.
                 self.tab.clock.call_later(0, self.refresh)
+
+    def on_stage(self, event: Event) -> None:
+        super().on_stage(event)
+        self._follow(event.job)
+
+    def on_toggle(self, event: Event) -> None:
+        board, job = self.screen.board, event.job
+        if event.clicks < 2:
+            self._touched = True
+            was_open, board.open = board.open, "" if board.open == job else job
+            if was_open and board.update(was_open) and was_open == job:
+                self._follow(job)
+
+    def on_undo(self, event: Event) -> None:
+        move = self.screen.board.last_move
+        if move:
+            self.set_stage(move.job, move.stage)
+            self.tab.draw()
+            self.tab.renderer.focus("link-" + move.job)
+
+    def on_followed_up(self, event: Event) -> None:
+        self.client.choose("date", event.value, name="follow_up", on=None)
+
+    def on_more(self, event: Event) -> None:
+        screen, group = self.screen, event.value
+        first = screen.board.groups[group][screen.room[group]]
+        screen.room[group] += JOBS_PER_PAGE
+        self.shown()
+        self.tab.draw()
+        self.tab.renderer.focus("link-" + first)
 
     def on_export(self, event: Event) -> None:
         """The list is read again, since another device may have changed it or the résumé."""
@@ -64,12 +108,31 @@ class ShortlistPage(Page):
         self.screen.exporting = False
         self.export("/api/shortlist.csv")
 
+    def _scored(self) -> None:
+        screen = self.screen
+        if not self._touched:
+            screen.board.arrange()
+        self._export_if_scored()
+        if not self.client.poller.pending:
+            states = [screen.state.score(job)["state"] for job in screen.board.cards]
+            fine = "failed" not in states and "stalled" not in states
+            self.tab.renderer.announce("Scores are ready." if fine else "Some scores are missing.")
+            self.read({"gaps": GAPS_URL}, lambda: None)
+
+    def _follow(self, job: str) -> None:
+        """If the card has just left, say where to, and keep the focus where it was."""
+        board = self.screen.board
+        if board.last_move and board.last_move.job == job and board.open != job:
+            self.tab.draw()
+            self.tab.renderer.focus("moved-to")
+            self.tab.renderer.announce("Moved to " + HEADINGS[board.group_of[job]][0] + ".")
+
     def _export_if_scored(self) -> None:
         if self.screen.exporting and not self.screen.missing_scores():
             self.on_export_now()
             self.tab.draw()
 
-    def _list_unsaved(self) -> None:
-        screen, vote = self.screen, self.tab.state.vote
-        missing = [job for job in set(self.queued_votes) if job not in screen.cards]
-        screen.unsaved = [job for job in missing if vote(job) in ("yes", "maybe")]
+    def _list_queued(self) -> list[str]:
+        choices = [choice_in(report) for report in self.client.outbox.waiting()]
+        queued = self.screen.queued = sorted({choice["job"] for choice in choices if choice})
+        return queued

@@ -1,0 +1,123 @@
+"""Notes, as they are typed."""
+
+import json
+
+import pytest
+
+from shortlist.contract.limits import MAX_NOTE_CHARACTERS
+from tests.server.calls import A
+
+PAGE = "/jobs/" + A
+
+
+def keystroke(tab, text):
+    """Without leaving the field."""
+    tab.document.dispatch("input", tab.field("Notes"), value=text)
+
+
+def saved(tab):
+    tab.wait(120)
+    applications = tab.device.http.get("/api/me/export").json()["applications"]
+    return applications[A]["note"] if applications else ""
+
+
+def drafts(device):
+    stored = [json.loads(v) for k, v in device.browser.stored.items() if ":report:" in k]
+    return [each["report"]["data"]["text"] for each in stored if each["report"]["kind"] == "note"]
+
+
+@pytest.fixture
+def other(tab, new_device):
+    """A second device of the same visitor."""
+    device = new_device()
+    key = tab.device.http.get("/api/session").json()["key"]
+    device.http.post("/api/recover", json={"key": key})
+    return device.new_tab()
+
+
+@pytest.mark.parametrize("bursts", [500, 10, 4])
+def test_a_minute_of_typing_takes_few_requests_at_any_rhythm(tab, device, bursts):
+    tab.open(PAGE)
+    text, requests = "0123456789" * 50, []
+    device.answer = lambda request: (
+        requests.append(1) if '"note"' in json.dumps(request.body) else None
+    )
+    for count in range(1, 501):
+        keystroke(tab, text[:count])
+        assert drafts(device) == [text[:count]]
+        if count % (500 // bursts) == 0:
+            tab.wait(60 / bursts)
+    assert saved(tab) == text
+    assert 1 <= len(requests) <= 5
+
+
+def test_a_draft_outlasts_its_tab_and_is_replaced_from_the_next(tab, device):
+    tab.open(PAGE)
+    later = device.new_tab().open(PAGE)
+    device.set_online(False)
+    keystroke(tab, "Ring Bo")
+    tab.close()
+    later.wait()
+    assert later.value("Notes") == "Ring Bo"
+    keystroke(later, "Write to Bo")
+    assert drafts(device) == ["Write to Bo"]
+    device.set_online(True)
+    assert saved(later) == "Write to Bo"
+
+
+def test_two_devices_texts_are_both_shown_until_one_edits_them(tab, other):
+    tab.open(PAGE).type("Notes", "Ask about pay")
+    other.open(PAGE).device.set_online(False)
+    other.type("Notes", "Ask about hours")
+    tab.type("Notes", "Pay is fine")
+    other.device.set_online(True)
+    assert sorted(saved(other).split("\n\n")) == ["Ask about hours", "Pay is fine"]
+    assert "Both texts are kept" in tab.open(PAGE).text()
+    tab.type("Notes", "All settled")
+    assert saved(tab) == "All settled"
+    other.app.tab.refresh()
+    other.wait()
+    assert other.value("Notes") == "All settled"
+
+
+def test_a_keystroke_never_replaces_a_text_that_the_field_has_yet_to_show(tab, device):
+    second = device.new_tab().open(PAGE)
+    stale = tab.open(PAGE).field("Notes")
+    keystroke(second, "From the second tab")
+    tab.wait()
+    tab.field("Notes").set("data-seen", stale.get("data-seen"))
+    keystroke(tab, "Typed here")
+    assert saved(tab) == "From the second tab\n\nTyped here"
+
+
+@pytest.mark.parametrize("text", ["語" * MAX_NOTE_CHARACTERS, "🎉" * 3750, '"' * 5000], ids=len)
+def test_a_note_at_the_limit_is_saved(tab, text):
+    tab.open(PAGE).type("Notes", text)
+    assert saved(tab) == text
+
+
+def test_a_note_over_the_limit_stays_in_the_field_and_says_so(tab):
+    tab.open(PAGE).type("Notes", "Short")
+    tab.type("Notes", "x" * (MAX_NOTE_CHARACTERS + 3))
+    assert "Not saved: this is 3 characters over the limit" in tab.text()
+    assert (saved(tab), len(tab.value("Notes"))) == ("Short", MAX_NOTE_CHARACTERS + 3)
+    tab.type("Notes", "Shorter")
+    assert (saved(tab), "Not saved" in tab.text()) == ("Shorter", False)
+
+
+def test_a_note_is_text_wherever_it_is_shown(tab):
+    text = '</textarea></script><img src=x> & " data-action="x"'
+    tab.open(PAGE).type("Notes", text)
+    assert tab.open(PAGE).value("Notes") == text
+    assert text in tab.open("/shortlist").text("job-" + A)
+    assert not tab.xpath("//main//img")
+
+
+def test_delete_my_data_removes_a_waiting_draft(tab, device):
+    tab.open(PAGE)
+    profile = device.new_tab().open("/profile")
+    keystroke(tab, "xylophone")
+    profile.press("Delete my data")
+    profile.press("Yes, delete everything")
+    assert "xylophone" not in str([device.browser.stored, device.browser.mirrored])
+    assert saved(profile) == ""
