@@ -118,6 +118,6 @@ def test_delete_my_data_removes_a_waiting_draft(tab, device):
     profile = device.new_tab().open("/profile")
     keystroke(tab, "xylophone")
     profile.press("Delete my data")
-    profile.press("Yes, delete everything")
+    profile.press("Delete everything")
     assert "xylophone" not in str([device.browser.stored, device.browser.mirrored])
     assert saved(profile) == ""
