@@ -22,7 +22,7 @@ Best = dict[str, dict[str, list[Posting]]]
 """The top ten, by method and then résumé."""
 
 
-def report(matcher: Matcher, folder: str = "held_out") -> None:
+def report(matcher: Matcher, folder: str) -> None:
     resumes, jobs = data.resumes(folder), data.catalogue()
     texts = list(resumes.values())
     prepared = [matcher.embed_job(job) for job in jobs]
@@ -38,7 +38,15 @@ def report(matcher: Matcher, folder: str = "held_out") -> None:
         method: {name: _top_ten(row, jobs, keys) for name, row in zip(resumes, rows, strict=True)}
         for method, rows in scores.items()
     }
-    labels = {(name, job): label for name, job, label in data.rows(LABELS)}
+    # A label holds for every posting of its job.
+    key_of = {job.reference: key for job, key in zip(jobs, keys, strict=True)}
+    by_key = {(name, key_of[job]): label for name, job, label in data.rows(LABELS)}
+    labels = {
+        (name, job): by_key[name, key]
+        for name in resumes
+        for job, key in key_of.items()
+        if (name, key) in by_key
+    }
     _print_unlabelled(best, labels)
     for method, tops in best.items():
         marks = [[labels.get((name, job.reference)) for job in top] for name, top in tops.items()]

@@ -22,6 +22,7 @@ def facts(text):
         "Alder Mills\t2020-01 - 2023-12\nBudget Analyst",
         "2020–24  Budget Analyst at Alder Mills",
         "### **Budget Analyst** (2020 — 2024)",
+        "The Harbor Ledger, Inc. | Budget Analyst | Sept. 2019 - Aug. 2023",
         "Budget Analyst, a paper mill, four years",
     ],
 )

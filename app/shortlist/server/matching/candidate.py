@@ -44,6 +44,8 @@ class EmbeddedResume:
     passages: list[Passage]
     """What may be quoted as evidence."""
     vectors: Vectors
+    weights: Vectors
+    """Each passage's share in the person's work."""
     having: dict[str, NDArray[np.intp]]
     """For each term, the passages that have it."""
     of_position: list[NDArray[np.intp]]
@@ -51,6 +53,7 @@ class EmbeddedResume:
     position_bodies: Vectors
     roles: list[str]
     """The line to show for each of the profile's titles."""
+    title_terms: frozenset[str]
     profile: Profile
     background: Background
 
@@ -91,10 +94,12 @@ def embed_resume(text: str, model: Model, today: date) -> EmbeddedResume:
     return EmbeddedResume(
         passages=found,
         vectors=vectors,
+        weights=(weights[kept] * np.where(within.any(axis=0), 1, 0.3) + 1e-6).astype(np.float32),
         having={term: np.array(places) for term, places in having.items()},
         of_position=[np.flatnonzero(row) for row in within],
         position_bodies=summaries.body_vector(vectors, within),
         roles=[line for _, _, line in roles],
+        title_terms=terms(spelled_out(" ".join(title for title, _, _ in roles))),
         profile=profile,
         background=person,
     )

@@ -121,11 +121,10 @@ def _nearness(
     """How near each position is to work in any of these fields, or else to the job."""
     if not fields:
         return same_job + np.float32(0.28)
-    weight = vocabulary().weight
     by_line = []
     for places in resume.of_position:
         own = frozenset[str]().union(*(resume.passages[place].terms for place in places))
-        named = max(sum(map(weight, field & own)) / sum(map(weight, field)) for field in fields)
+        named = max(vocabulary().share(field, own) for field in fields)
         by_line.append(likeness[places].max(initial=0) + 0.22 * named)
     blur = 0.04 * math.log(len(fields))  # The model averages a list, of which one item is enough.
     nearness: Vectors = (

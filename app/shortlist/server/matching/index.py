@@ -96,6 +96,7 @@ def _estimates(resume: EmbeddedResume, jobs: Summaries) -> Vectors:
     degree = max(a.degree for a in person.awards) if person.education_is_known else Degree.DOCTOR
     worked = NEVER - 2 if person.years is None else person.years
     kinds = shut_out.astype(np.intp) + unlicensed + (jobs["years"][:, degree] > worked + 1)
-    kept = (1 - level_cost(person.levels, jobs["level"])) * (1 - points.blocker_cost(kinds))
-    estimates: Vectors = work * (1 + points.FOR_REQUIREMENTS / 100) * kept
+    earned = work * (1 + points.FOR_REQUIREMENTS / 100)
+    earned *= 1 - level_cost(person.levels, jobs["level"])
+    estimates: Vectors = earned - points.blocker_cost(earned, kinds)
     return estimates

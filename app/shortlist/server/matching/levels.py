@@ -20,6 +20,10 @@ class Levels(NamedTuple):
     highest: float
 
 
+_NOT_OF_PEOPLE = "".join(
+    f"(?<!{thing} )"
+    for thing in ("project", "case", "program", "contract", "account", "product", "junior")
+)
 _BY_TITLE = [
     (level, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE))
     for level, pattern in (
@@ -38,6 +42,7 @@ _BY_TITLE = [
             r"project executive|senior|sr|lead|leader|supervis\w+|superintendent"
             r"|principal|in.charge|foreman|III|IV",
         ),
+        (3.2, rf"{_NOT_OF_PEOPLE}manager"),
         (1.2, r"junior|jr|entry.level|graduate|aide|helper"),
     )
 ]
@@ -60,7 +65,7 @@ def job_level(title: str, stated: str, years: float | None) -> float:
     said = _first(_BY_STATED_LEVEL, stated)
     if 0 in (titled, said):
         return 0
-    signs = [titled, titled, said]
+    signs = [titled] * (4 if (titled or 0) > 3.5 else 2) + [said]
     if years is not None:
         signs.append(float(np.interp(years, (0, 2, 5, 10), (1.4, 2, 3, 3.8))))
     known = [sign for sign in signs if sign is not None]
@@ -75,13 +80,13 @@ def person_levels(title: str, years: float | None, *, changing: bool) -> Levels:
     titled = _first(_BY_TITLE, title)
     highest = max(earned, (earned + 2 * (titled or 0)) / 3)
     # Years alone do not make a person too senior for the trade that they still practise.
-    lowest = highest if (titled or 0) >= 3 else min(highest, 2.2)
+    lowest = highest - 0.3 if (titled or 0) >= 3 else min(highest, 2.2)
     return Levels(min(lowest, 1.7) if changing else lowest, highest)
 
 
 def level_cost(person: Levels, jobs: NDArray[np.float32]) -> NDArray[np.float32]:
     """The share of each job's points that is lost because it is above or below the person."""
-    above = np.interp(jobs - person.highest, (0.45, 1.2, 2.5), (0, 0.35, 0.6))
+    above = np.interp(jobs - person.highest, (0.4, 1.1, 2.5), (0, 0.35, 0.6))
     below = np.interp(person.lowest - jobs, (0.55, 1.3, 2.2), (0, 0.3, 0.5))
     return np.where(jobs == UNKNOWN, 0, above + below).astype(np.float32)
 

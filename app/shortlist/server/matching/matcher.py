@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from typing import Any
 
 import numpy as np
 
-from shortlist.contract.scores import Blocker, Breakdown, Mark, Part
+from shortlist.contract.scores import Blocker, Breakdown, Finding, Mark, Part
 from shortlist.server.matching import evidence, points, prepared, summaries
 from shortlist.server.matching.candidate import EmbeddedResume as EmbeddedResume
 from shortlist.server.matching.candidate import embed_resume
@@ -17,16 +16,18 @@ from shortlist.server.matching.model import Model, Vectors
 from shortlist.server.matching.prepared import PreparedJob
 from shortlist.server.matching.requirements import Requirement
 from shortlist.server.matching.restrictions import Restriction
+from shortlist.server.matching.terms import terms
+from shortlist.server.matching.vocabulary import vocabulary
 from shortlist.server.postings.posting import Posting
 
-VERSION = "6"
+VERSION = "7"
 """Changes whenever an embedded job or a score made earlier would now come out differently."""
 
 ENOUGH_TO_JUDGE = 3
 """A job with fewer requirements says too little."""
 _SAME_TITLE = 0.55
-_ANY_TWO_LINES = 0.24
-"""The cosine of a requirement with the nearest line of an unrelated résumé."""
+_UNRELATED = 0.28
+"""What the lines of an unrelated résumé and job come to."""
 _NEARLY_ALL = 0.8
 """No résumé mentions everything, so meeting this share of the requirements earns all the points."""
 
@@ -94,14 +95,16 @@ def _match(resume: EmbeddedResume, job: PreparedJob) -> Match:
 
 
 def work_likeness(resume: EmbeddedResume, job: PreparedJob, cosines: Vectors) -> Vectors:
-    """That of the whole texts, refined by how near the best line comes to each requirement."""
+    """That of the whole texts, refined by the `cosines` of each requirement with each passage."""
     whole = summaries.likeness(resume.profile, job.summary)
     if not cosines.size:
         return whole
     # No résumé mentions everything that its owner can do, so only the better half counts.
-    better_half = np.sort(cosines.max(axis=1))[len(cosines) // 2 :]
-    by_line = 1.3 * (better_half.mean() - _ANY_TWO_LINES)
-    share = 0.45 * min(len(cosines) / 6, 1)
+    shown = np.sort(cosines.max(axis=1))[len(cosines) // 2 :].mean()
+    used = np.average(cosines.max(axis=0), weights=resume.weights)
+    titled = vocabulary().share(terms(prepared.role_of(job.title)), resume.title_terms)
+    by_line = 0.7 * shown + 0.6 * used + 0.15 * titled - _UNRELATED
+    share = 0.55 * min(len(cosines) / 6, 1)
     refined: Vectors = (1 - share) * whole + share * by_line
     return refined
 
@@ -138,7 +141,7 @@ def _restricted(resume: EmbeddedResume, job: PreparedJob) -> list[Blocker]:
     return [{"kind": "restricted", "text": restriction.wording}]
 
 
-def _title(resume: EmbeddedResume, job: PreparedJob) -> dict[str, Any]:
+def _title(resume: EmbeddedResume, job: PreparedJob) -> Finding:
     likeness = resume.profile.titles @ summaries.unpacked(job.summary["title"][0])
     line = resume.roles[int(likeness.argmax())] if likeness.max() >= _SAME_TITLE else ""
     return {"text": job.title, "met": bool(line), "line": line or None}
@@ -188,7 +191,9 @@ def _level(resume: EmbeddedResume, job: PreparedJob, earned: int) -> Part:
 
 
 def _blockers(blockers: list[Blocker], earned: int) -> Part:
-    cost = round(earned * float(points.blocker_cost(np.array(len(blockers)))))
+    cost = round(
+        float(points.blocker_cost(np.array([earned], np.float32), np.array([len(blockers)]))[0])
+    )
     text = "; ".join(blocker["text"] for blocker in blockers) or "No blockers found"
     return {"name": "blockers", "points": -cost, "text": text}
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from shortlist.server.matching.degrees import degrees, undotted
 from shortlist.server.matching.durations import DURATION, PERIOD, months_ago, years
+from shortlist.server.matching.occupations import SURE, sureness
 from shortlist.server.matching.sentences import sentences
 from shortlist.server.matching.terms import spelled_out, terms
 from shortlist.server.matching.vocabulary import vocabulary
@@ -63,15 +64,6 @@ _AIM = re.compile(
     r"|to work (?:as|in)) (?:\w+ work as )?(?:an? )?(.+)",
     re.IGNORECASE,
 )
-_OCCUPATION = re.compile(
-    r"\b(?!(?:center|water|river|harbor|summer|winter|corner|for|other|senior|junior|paper|power"
-    r"|computer|customer|consumer|september|october|november|december|per|after|under|over|cyber"
-    r"|shelter|charter|chapter|restaurant|plant|list|sector|major|minor|number|master|bachelor)\b)"
-    r"(?:\w{2,}(?:er|or|ist|ian|ant|yst)|nurse|aide|clerk|chef|cook|intern|lead|head|agent|attorney"
-    r"|counsel|architect|associate|executive|representative|mechanic|detective|paralegal|fellow"
-    r"|president|chief|guard|coach|barista|secretary|\w+man|apprentice|trainee|advocate|tech|VP)\b",
-    re.IGNORECASE,
-)
 _CASUAL = re.compile(r"part.time|\bintern(?:ship)?\b|undergraduate|work.study|seasonal", re.I)
 _PASTIME = re.compile(
     r"student (?:\w+ )?(?:society|association|council|government|union|senate|club)|fraternity"
@@ -115,20 +107,28 @@ def read_resume(text: str, today: date) -> Resume:
     for line in resume.lines:
         is_opening = line.section in ("top", "aim") and line.position is None
         if is_opening and len(resume.aims) < _MAX_AIMS and (aim := _AIM.search(line.text)):
-            resume.aims += [a for a in re.split(r", | or | and ", aim[1]) if terms(a)][:_MAX_AIMS]
+            resume.aims += _aims(aim[1])
             line.section = "aim"
     opening = [line.text for line in resume.lines[:4] if line.section == "top"]
     # The first line is most often a name, and many a surname is a trade.
     titles = (_title(text) for text in opening[1:] + opening[:1] if not text.endswith("."))
-    resume.headline = next((title for title in titles if title and _is_ordinary(title)), "")
+    resume.headline = next(
+        (title for title in titles if sureness(title) > 1 and _is_ordinary(title)), ""
+    )
     return resume
+
+
+def _aims(text: str) -> list[str]:
+    """Of "design or editing for a charity", the work and not the place."""
+    work = re.split(r" (?:for|with|at|where|that|in an?) ", text.rstrip("."))[0]
+    return [aim for aim in re.split(r", | or | and ", work) if terms(aim)][:_MAX_AIMS]
 
 
 def is_undated_job(line: Line) -> bool:
     if line.section != "work" or line.is_header or line.bulleted or len(line.text.split()) > 12:
         return False
     title = _title(line.text)
-    return _sureness(title) == 2 and title.split()[-1][0].isupper()
+    return sureness(title) == SURE and title.split()[-1][0].isupper()
 
 
 def _is_ordinary(title: str) -> bool:
@@ -221,7 +221,7 @@ def _months(line: Line, earlier: list[Position], today: date) -> range | None:
     if line.section in ("activities", "aim"):
         return None
     # A job may turn up here, under a heading that was not recognised.
-    if line.section == "education" and _sureness(_title(line.text)) < 2:
+    if line.section == "education" and sureness(_title(line.text)) < SURE:
         return None
     if period := PERIOD.search(line.text):
         prose = len(line.text.split()) > 14 and not _title(line.text)
@@ -240,7 +240,7 @@ def _months(line: Line, earlier: list[Position], today: date) -> range | None:
 def _header(lines: list[Line], dated: int) -> list[Line]:
     """The dated line and, if it has no title, the short lines beside it, the likeliest first."""
     header = [lines[dated]]
-    if _sureness(_title(lines[dated].text)) == 2:
+    if sureness(_title(lines[dated].text)) == SURE:
         return header
     for place in (dated - 2, dated - 1, dated + 1):
         if 0 <= place < len(lines):
@@ -252,13 +252,6 @@ def _header(lines: list[Line], dated: int) -> list[Line]:
 
 
 def _title(text: str) -> str:
-    """The part of a line that names an occupation, if any does."""
-    parts = [part.strip(" .-–—") for part in _SEPARATOR.split(PERIOD.sub("|", text))]
-    named = [part for part in parts if len(part.split()) <= 6 and _OCCUPATION.search(part)]
-    return max(named, key=_sureness, default="")
-
-
-def _sureness(title: str) -> int:
-    """From 0 to 2: "Alder Mills" has an occupation's ending, but not last and not a usual one."""
-    last = re.sub(r" (?:I+|IV|\d)$", "", title).rpartition(" ")[2]
-    return 1 + _is_ordinary(last) if _OCCUPATION.fullmatch(last) else 0
+    """The part of a line that is likeliest to name an occupation, if any does."""
+    parts = (part.strip(" .-–—") for part in _SEPARATOR.split(PERIOD.sub("|", text)))
+    return max(filter(sureness, parts), key=sureness, default="")

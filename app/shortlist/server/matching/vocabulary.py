@@ -4,6 +4,7 @@ These were measured once, by `python -m bench.fitting`. Taken from the catalogue
 every score at each import.
 """
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
@@ -25,6 +26,12 @@ class Vocabulary:
 
     def weight(self, term: str) -> float:
         return self.weights.get(term, RAREST)
+
+    def share(self, wanted: frozenset[str], had: frozenset[str]) -> float:
+        """How much of `wanted` is in `had`, by weight."""
+        return math.fsum(map(self.weight, wanted & had)) / (
+            math.fsum(map(self.weight, wanted)) or 1
+        )
 
     def rarity(self, terms: Collection[str]) -> float:
         """From 0 to 1, how unusual the two most unusual of these are."""
