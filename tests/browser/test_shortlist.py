@@ -38,6 +38,8 @@ def test_a_job_goes_from_stage_to_stage_with_its_days(board):
     assert saved(board, B)["dates"] == dict.fromkeys(
         ["applied_on", "interviewing_on", "offer_on"], day(0)
     )
+    board.reload()
+    assert (len(group(board, "to-apply")), group(board, "offer")) == (2, [B])
 
 
 def test_undo_puts_a_job_back_in_its_place_without_the_day(board):

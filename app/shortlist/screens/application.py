@@ -87,10 +87,10 @@ class Application:
         follow_up, stage = self.value("follow_up") or NEVER, self.value("stage")
         if stage:
             begun = self.value(stage + "_on") or "0"
-            order: tuple[Any, ...] = (follow_up, -int(begun.replace("-", "")))
+            order = (False, follow_up, -int(begun.replace("-", "")))
         else:
             closes = NEVER if job["closed"] else job["closes"] or NEVER
-            order = (job["closed"], closes, self.value("vote") != "yes")
+            order = (job["closed"], closes, 0 if self.value("vote") == "yes" else 1)
         return (
             (follow_up if follow_up <= today else NEVER,)
             + order
