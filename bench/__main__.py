@@ -19,6 +19,7 @@ MEASURES = (
     "main_thread",
     "held",
     "crawlers",
+    "shortlist_votes",
     "memory",
     "catalogue",
     "sources",

@@ -65,11 +65,11 @@ def test_a_vote_moves_nothing_and_can_be_taken_back(board):
 
 
 def test_a_job_waits_in_its_place_while_it_is_being_edited(board):
-    board.press("Notes", job=A)
+    board.press("Edit", job=A)
     board.press("Rejected", job=A)
     board.type("Applied on", day(-9))
     assert group(board, "ended") == []
-    board.press("Done", job=A)
+    board.press("Close", job=A)
     assert group(board, "ended") == [A]
     assert saved(board, A)["dates"] == {"applied_on": day(-9), "rejected_on": day(0)}
 
@@ -87,7 +87,7 @@ def test_what_is_due_comes_first_until_it_is_done(tab, client):
 
 
 def test_a_half_typed_year_is_not_saved(board):
-    board.press("Notes", job=A)
+    board.press("Edit", job=A)
     board.type("Follow up on", "0020-01-05")
     assert saved(board, A)["dates"] == {}
 
@@ -120,7 +120,7 @@ def test_a_long_group_is_shown_in_parts_and_back_finds_the_job(tab, client, data
     assert len(tab.open("/shortlist").jobs()) == 20
     tab.press("Show 20 more")
     tab.press("Job 31")
-    tab.press("Back to the shortlist")
+    tab.press("Back to the list")
     assert "j31" in tab.jobs()
 
 

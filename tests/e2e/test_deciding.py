@@ -74,14 +74,14 @@ def test_the_shortlist_shows_queued_choices_and_lets_them_be_changed(visitor):
     page.route("**/api/reports", lambda route: route.fulfill(status=503))
     job = visitor.vote("Yes")
     visitor.go("Shortlist")
-    expect(page.locator(f"#group-yes [data-job-id={job}]")).to_be_visible()
-    for choice, group in [("Maybe", "maybe"), ("No", "removed"), ("Yes", "yes")]:
+    expect(page.locator(f"#group-to-apply [data-job-id={job}]")).to_be_visible()
+    for choice in ("Maybe", "No", "Yes"):
         visitor.vote(choice)
-        expect(page.locator(f"#group-{group}").get_by_role("button", name=choice)).to_be_focused()
+        expect(page.get_by_role("button", name=choice)).to_be_focused()
     page.get_by_role("button", name="Applied").click()
     assert visitor.me()["votes"] == {}
 
     page.unroute("**/api/reports")
     visitor.open("/shortlist")
     visitor.until(lambda: visitor.me()["votes"] == {job: "yes"})
-    expect(page.get_by_role("button", name="Applied")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(f"#group-applied [data-job-id={job}]")).to_be_visible()

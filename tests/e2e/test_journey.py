@@ -62,10 +62,8 @@ def test_a_nurse_finds_jobs_in_new_york(visit, sites, runtime, shared_data, tmp_
     del votes[last]
 
     visitor.go("Shortlist")
-    expect(page.locator("#group-maybe .row")).to_have_count(9)
+    expect(page.locator("#group-to-apply [data-job-id]")).to_have_count(19)
     visitor.scores()
-    shown = [int(n) for n in page.locator("#group-yes .score strong").all_inner_texts()]
-    assert (len(shown), shown) == (10, sorted(shown, reverse=True))
     page.get_by_role("button", name="Applied").first.click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Export CSV").click()

@@ -45,7 +45,7 @@ def test_the_private_link_opens_the_shortlist_on_another_device(visitor, visit, 
 
     phone = visit(site)
     phone.page.goto(site.url + link)
-    expect(phone.page.locator(f"#group-yes [data-job-id={job}]")).to_be_visible()
+    expect(phone.page.locator(f"#group-to-apply [data-job-id={job}]")).to_be_visible()
     assert ready(phone.page).url == site.url + "/shortlist"
     assert phone.me() == visitor.me()
 

@@ -63,7 +63,8 @@ class Board:
         move = Move(job, self._stages.get(job), old, self.groups[old].index(job))
         self.last_move = None if going_back else move
         self.groups[old].remove(job)
-        self.groups[new].insert(last.place if last and going_back else 0, job)
+        after_due = len([other for other in self.due if self.group_of[other] == new])
+        self.groups[new].insert(last.place if last and going_back else after_due, job)
         self.group_of[job] = new
         self._stages[job] = self._state.application(job).value("stage")
         return True

@@ -35,7 +35,6 @@ MOST_DUE = 5
 
 class ShortlistScreen(ListScreen):
     name = "shortlist"
-    way_back = "Back to the shortlist"
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         super().__init__(address, state)

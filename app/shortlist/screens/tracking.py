@@ -28,28 +28,22 @@ DATE_LABELS = {
 
 
 def panel(job: JobSummary, state: VisitorState) -> Html:
+    """It stays small until the job is kept, since most jobs are only read."""
     application = state.application(job["id"])
+    kept = application.group() not in (None, "noted") or bool(application.value("follow_up"))
+    applied = not kept and _stage_button(job["id"], "applied", None)
     return h(
-        "section.panel",
-        h("h2", "Your application"),
-        changes(job, application),
-        editor(job, application),
+        "section.panel.tracking",
+        h("div.bar", h("h2", "Your application"), h("div.stages", applied)),
+        changes(application),
+        editor(job, application) if kept else h("div.editor", _note(job["id"], application), id="editor-" + job["id"]),
         data_tracked=job["id"],
     )
 
 
 def editor(job: JobSummary, application: Application) -> Html:
     job_id, stage = job["id"], application.value("stage")
-    stages = [
-        button(
-            words.capitalised(each),
-            "stage",
-            value=each,
-            id=f"{each}-{job_id}",
-            aria_pressed="true" if each == stage else "false",
-        )
-        for each in STAGES
-    ]
+    stages = [_stage_button(job_id, each, stage) for each in STAGES]
     clear = stage and button("Clear stage", "stage", ".link", value="", id="no-stage-" + job_id)
     return h(
         "div.editor",
@@ -60,7 +54,7 @@ def editor(job: JobSummary, application: Application) -> Html:
     )
 
 
-def changes(job: JobSummary, application: Application) -> list[Html]:
+def changes(application: Application) -> list[Html]:
     """What the employer has changed since the job was first kept."""
     was, found = application.was, []
     if "pay" in was:
@@ -69,6 +63,12 @@ def changes(job: JobSummary, application: Application) -> list[Html]:
         closes = was["closes"] and words.day(was["closes"])
         found.append(["The closing date has changed. ", _was(closes)])
     return [h("p.changed", each) for each in found]
+
+
+def _stage_button(job: str, stage: str, present: str | None) -> Html:
+    pressed = "true" if stage == present else "false"
+    label = words.capitalised(stage)
+    return button(label, "stage", value=stage, id=f"{stage}-{job}", aria_pressed=pressed)
 
 
 def _was(value: str | None) -> str:
@@ -114,7 +114,7 @@ def _note(job: str, application: Application) -> Html:
     elif len(note.texts()) > 1:
         help = h("span.notice", "This note was changed in two places. Both texts are kept.")
     else:
-        help = h("span", f"Private, and saved as you type. Up to {limit}.")
+        help = h("span", f"Saved as you type. Up to {limit}.")
     return h(
         "div.note",
         h("label", "Notes", for_=field),
@@ -122,11 +122,12 @@ def _note(job: str, application: Application) -> Html:
             "textarea",
             "\n" + text if text.startswith("\n") else text,  # HTML drops one leading line break.
             id=field,
-            rows=4,
+            rows=2,
             autocomplete="off",  # Or a reload could put back a text that `seen` does not match.
             aria_describedby="about-" + field,
             data_seen=to_json(seen),
             data_action="note",
         ),
         h("p", help, id="about-" + field, aria_live="polite"),
+        id="field-" + field,
     )

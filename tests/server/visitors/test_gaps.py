@@ -20,6 +20,11 @@ def test_one_requirement_in_different_words_counts_once_for_each_job():
     assert [gap["jobs"] for gap in found[1:]] == [["a"], ["c"]]
 
 
+def test_different_credentials_in_one_field_are_different_gaps():
+    asked = ["Master's degree in nursing", "Bachelor's degree in nursing", "Nursing license"]
+    assert len(commonest({text: marks(text) for text in asked})) == 3
+
+
 def test_duties_and_what_the_resume_shows_are_no_gaps():
     assert commonest({"a": marks("Welding", met=True) + marks("Sweeps up", kind="duty")}) == []
 
