@@ -230,6 +230,7 @@ def test_pay_is_compared_with_similar_jobs_in_the_same_currency(connection, load
     )
     assert this.pop("currency") == "USD"
     assert this == {"annual": 60, "count": 3, "low": 40, "median": 50, "high": 90}
+    assert baker.pop("currency") == "USD"
     assert baker == {"annual": 1, "count": 0, "low": None, "median": None, "high": None}
 
 
