@@ -20,7 +20,7 @@ class Pay(TypedDict):
 
 
 class JobSummary(TypedDict):
-    """What is the same for every visitor. `hours` are a week's, and `first_seen` is a time."""
+    """What is the same for every visitor. `hours` are a week's."""
 
     id: str
     title: str
@@ -36,7 +36,6 @@ class JobSummary(TypedDict):
     posted: str | None
     closes: str | None
     closed: bool
-    first_seen: float | None
 
 
 class Card(JobSummary):

@@ -44,7 +44,6 @@ class SearchResults(RankingState):
 
     With `no_blockers`, `unchecked` jobs of the total are beyond this page and may yet have some.
     `cause` says why there are none, and `unfiltered` is how many the words alone find.
-    `latest` can be sent later as `after`, to find the jobs that have come since.
     """
 
     total: int
@@ -54,7 +53,6 @@ class SearchResults(RankingState):
     changes: list[QueryChange]
     cause: Literal["catalogue", "words", "filters", "blockers"] | None
     unfiltered: int
-    latest: float
     samples_only: bool
 
 

@@ -25,7 +25,6 @@ def summary(job: RowMapping) -> JobSummary:
         "pay": _pay(job),
         "hours": job["hours"],
         "employment_type": job["employment_type"],
-        "first_seen": job["first_seen"],
         "posted": posted and posted.isoformat(),
         "closes": closes and closes.isoformat(),
         "closed": job["withdrawn"] or bool(closes and closes < date.today()),

@@ -3,19 +3,22 @@
 from functools import lru_cache
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Request, Response
+from pydantic import Field
+from sqlalchemy import Connection
 
 from shortlist.contract.limits import JOBS_PER_PAGE, MAX_EXCLUDED
 from shortlist.contract.lists import CarouselCards
-from shortlist.server.api import cards
+from shortlist.server.api import cards, rankings
 from shortlist.server.api.ids import split_ids
 from shortlist.server.api.routing import json_router
 from shortlist.server.api.search_query import Filters
 from shortlist.server.api.visit import CurrentVisit
-from shortlist.server.catalogue import jobs, search
+from shortlist.server.catalogue import jobs
 from shortlist.server.matching.requirements import requirements
+from shortlist.server.ranking.lists import JobList
+from shortlist.server.ranking.results import Standing
 from shortlist.server.storage.database import Database
-from shortlist.server.visitors import profiles
 
 HIGHLIGHTS = 4
 
@@ -23,29 +26,39 @@ router = json_router("carousel")
 
 
 class DealParameters(Filters):
-    exclude: str = ""
+    exclude: str = Field("", description="The jobs that the page has, with commas between.")
 
 
 @router.get("/carousel")
-def deal_cards(visit: CurrentVisit, asked: Annotated[DealParameters, Query()]) -> CarouselCards:
-    """Unvoted jobs, likeliest matches first. `exclude` names those that the page already has."""
-    held = split_ids(asked.exclude, MAX_EXCLUDED)
-    with visit.site.database.read() as connection:
-        resume = profiles.resume(connection, visit.visitor.resume_key) or ""
-        dealt = search.deal(
-            connection, resume, visit.visitor.id, asked.query(), exclude=held, limit=JOBS_PER_PAGE
-        )
-        shown = cards.for_visitor(connection, visit, dealt)
+async def deal_cards(
+    request: Request,
+    response: Response,
+    visit: CurrentVisit,
+    asked: Annotated[DealParameters, Query()],
+) -> CarouselCards:
+    """Open jobs that are yet to be decided, best matches first. It is polled as a search is."""
+    wanted = JobList(
+        asked.query(),
+        depth=JOBS_PER_PAGE,
+        by_match=visit.visitor.has_resume,
+        no_blockers=asked.no_blockers,
+        undecided=True,
+        exclude=tuple(split_ids(asked.exclude, MAX_EXCLUDED)),
+    )
     database = visit.site.database
-    return {
-        "ranked": True,
-        "preparing": None,
-        "ranking_failed": False,
-        "jobs": [
-            {**card, "highlights": _highlights(database, job["id"], job["digest"])}
-            for card, job in zip(shown, dealt, strict=True)
-        ],
-    }
+
+    def reply(connection: Connection, standing: Standing) -> CarouselCards:
+        dealt = standing.search.page(standing.places, 0, JOBS_PER_PAGE).jobs
+        shown = cards.for_visitor(connection, visit, dealt)
+        return {
+            "jobs": [
+                {**card, "highlights": _highlights(database, job["id"], job["digest"])}
+                for card, job in zip(shown, dealt, strict=True)
+            ],
+            **standing.state,
+        }
+
+    return await rankings.answer(request, response, visit, wanted, reply)
 
 
 @lru_cache(maxsize=10_000)

@@ -9,18 +9,18 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 from sqlalchemy import Connection, RowMapping
 
+from shortlist.contract.applications import TrackedJob
 from shortlist.contract.jobs import (
     EmployerSummary,
     Job,
     JobActivity,
-    JobChoices,
     PayComparison,
     Qualifications,
     RelatedJobs,
 )
 from shortlist.contract.scores import Score
 from shortlist.server import presence
-from shortlist.server.api import cards
+from shortlist.server.api import cards, kept
 from shortlist.server.api.visit import Visit
 from shortlist.server.catalogue import jobs, related
 from shortlist.server.scoring.store import PENDING
@@ -102,8 +102,8 @@ def score_breakdown(connection: Connection, job: RowMapping, visit: Visit) -> Sc
 
 
 @served_at("/vote")
-def your_vote(connection: Connection, job: RowMapping, visit: Visit) -> JobChoices:
-    return {"choices": history.choices_on(connection, visit.visitor.id, [job["id"]])[job["id"]]}
+def your_vote(connection: Connection, job: RowMapping, visit: Visit) -> TrackedJob:
+    return kept.one_job(connection, visit.visitor.id, job)
 
 
 @served_at("/activity")

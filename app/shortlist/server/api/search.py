@@ -1,18 +1,22 @@
-"""A search's results, and the values that its filters offer."""
+"""A search's results, the values that its filters offer, and the preferences that order it."""
 
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Request, Response
 from pydantic import Field
+from sqlalchemy import Connection
 
 from shortlist.contract.limits import JOBS_PER_PAGE
 from shortlist.contract.lists import SearchResults, Sort, Suggestions
-from shortlist.server.api import cards
+from shortlist.contract.preferences import SavedPreferences
+from shortlist.server.api import cards, rankings
 from shortlist.server.api.routing import json_router
 from shortlist.server.api.search_query import Filters
 from shortlist.server.api.visit import CurrentVisit
 from shortlist.server.catalogue import search
-from shortlist.server.catalogue.listing import current_listing
+from shortlist.server.ranking.lists import JobList
+from shortlist.server.ranking.results import Standing
+from shortlist.server.ranking.taste import preferences_of
 
 router = json_router("search")
 
@@ -25,33 +29,50 @@ class SearchParameters(Filters):
 
 
 @router.get("/search")
-def search_jobs(visit: CurrentVisit, asked: Annotated[SearchParameters, Query()]) -> SearchResults:
-    sort = asked.sort or ("relevance" if asked.q else "newest")
-    with visit.site.database.read() as connection:
-        query = asked.query("newest" if sort == "match" else sort)
-        found = search.find(
-            connection, query, offset=(asked.page - 1) * JOBS_PER_PAGE, limit=JOBS_PER_PAGE
-        )
+async def search_jobs(
+    request: Request,
+    response: Response,
+    visit: CurrentVisit,
+    asked: Annotated[SearchParameters, Query()],
+) -> SearchResults:
+    """Ask again until `ranked`. `Prefer: wait=N` holds an unranked reply up to N seconds."""
+    without_words: Sort = "match" if visit.visitor.has_resume else "newest"
+    sort = asked.sort or ("relevance" if asked.q else without_words)
+    wanted = JobList(
+        asked.query("newest" if sort == "match" else sort),
+        depth=asked.page * JOBS_PER_PAGE,
+        by_match=sort == "match",
+        no_blockers=asked.no_blockers,
+    )
+
+    def reply(connection: Connection, standing: Standing) -> SearchResults:
+        found = standing.search.page(standing.places, wanted.depth - JOBS_PER_PAGE, JOBS_PER_PAGE)
         return {
             "total": found.total,
             "jobs": cards.for_visitor(connection, visit, found.jobs),
             "sort": sort,
-            "ranked": True,
-            "preparing": None,
-            "ranking_failed": False,
-            "unchecked": 0,
+            **standing.state,
+            "unchecked": standing.unchecked,
             "changes": [
                 {"kind": change.kind, "typed": change.typed, "used": list(change.used)}
                 for change in found.changes
             ],
             "cause": found.cause,
             "unfiltered": found.unfiltered,
-            "latest": (listing := current_listing(connection)).latest_arrival,
-            "samples_only": listing.samples_only,
+            "samples_only": standing.search.listing.samples_only,
         }
+
+    return await rankings.answer(request, response, visit, wanted, reply)
 
 
 @router.get("/suggestions")
 def filter_suggestions(visit: CurrentVisit) -> Suggestions:
     with visit.site.database.read() as connection:
         return search.suggestions(connection)
+
+
+@router.get("/preferences")
+def preferences(visit: CurrentVisit) -> SavedPreferences:
+    """They are set by a report of kind `preferences`."""
+    with visit.site.database.read() as connection:
+        return preferences_of(connection, visit.visitor.id)

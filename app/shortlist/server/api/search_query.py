@@ -48,7 +48,7 @@ class Filters(BaseModel):
     no_blockers: bool = False
     exact: bool = Field(False, description="Correct no spelling, and add no other names.")
     after: float | None = Field(
-        None, allow_inf_nan=False, description="Only jobs that came after a reply's `latest`."
+        None, allow_inf_nan=False, description="Only jobs first seen after this Unix time."
     )
 
     @model_validator(mode="before")

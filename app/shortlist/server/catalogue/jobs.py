@@ -4,7 +4,7 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Generic, TypeVar
 
@@ -17,6 +17,7 @@ from shortlist.server.storage.tables import facts, job_texts, jobs
 
 T = TypeVar("T")
 
+IDS_PER_QUERY = 1000
 SAFE_ID = re.compile(JOB_ID_PATTERN)
 
 # A pasted job is private, and one whose source was removed stays only for those who kept it.
@@ -59,6 +60,12 @@ def jobs_by_number(connection: Connection, numbers: Iterable[int]) -> list[RowMa
     rows = connection.execute(select(jobs).where(jobs.c.number.in_(wanted))).mappings()
     found = {row["number"]: row for row in rows}
     return [found[number] for number in wanted if number in found]
+
+
+def numbers_of(connection: Connection, ids: Sequence[str]) -> list[int]:
+    chunks = (ids[start : start + IDS_PER_QUERY] for start in range(0, len(ids), IDS_PER_QUERY))
+    queries = (select(jobs.c.number).where(jobs.c.id.in_(chunk)) for chunk in chunks)
+    return [number for query in queries for number in connection.scalars(query)]
 
 
 def texts(connection: Connection, number: int) -> RowMapping:

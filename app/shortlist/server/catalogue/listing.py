@@ -18,7 +18,6 @@ from shortlist.server.catalogue.jobs import (
     LISTED,
     NEWEST_FIRST,
     edition,
-    latest_arrival,
     once_an_edition,
 )
 from shortlist.server.catalogue.terms import Phrase
@@ -43,9 +42,7 @@ _ROWS = (
 
 class Listing:
     def __init__(self, connection: Connection) -> None:
-        # Read first, so that neither is ever later than the rows.
-        self.edition = edition(connection)
-        self.latest_arrival = latest_arrival(connection)
+        self.edition = edition(connection)  # Read first, so that it is never later than the rows.
         rows = connection.execute(_ROWS).all()
         columns = zip(*rows, strict=True) if rows else [()] * len(_ROWS.selected_columns)
         numbers, withdrawn, closes, groups, employers, currencies, sample, pay, hourly = columns

@@ -22,7 +22,7 @@ from shortlist.server.storage.tables import choices, jobs
 
 SUGGESTIONS = 100
 # The kinds of choice after which a job is no longer dealt.
-DECISIONS = ("vote", "applied", "stage")
+DECISIONS = ("vote", "stage")
 
 Sort = Literal["relevance", "newest", "pay", "closing"]
 
@@ -53,30 +53,21 @@ class Found:
     total: int
     jobs: list[RowMapping]
     changes: tuple[Change, ...] = ()
-    cause: Literal["catalogue", "words", "filters"] | None = None
-    """Why nothing was found: there are no jobs, none has the words, or the filters hide them."""
+    cause: Literal["catalogue", "words", "filters", "blockers"] | None = None
+    """Why nothing was found: there are no jobs, none has the words, or a filter hides them."""
     unfiltered: int = 0
     """How many jobs the words alone find."""
 
 
 def find(connection: Connection, query: Query, *, offset: int = 0, limit: int = 20) -> Found:
     """One page of the jobs that match. Closed jobs come last, and ties newest first."""
-    search = _Search(connection, query)
-    total, unfiltered = int(search.matches.sum()), int(search.wording.matches.sum())
-    page = search.listing.numbers[search.ordered()[offset : offset + limit]]
-    found = Found(
-        total, jobs_by_number(connection, page), tuple(search.wording.changes), None, unfiltered
-    )
-    if total:
-        return found
-    if not search.listing.size:
-        return replace(found, cause="catalogue")
-    return replace(found, cause="filters" if unfiltered else "words")
+    search = Search(connection, query)
+    return search.page(search.ordered(), offset, limit)
 
 
 def matching_numbers(connection: Connection, query: Query) -> Numbers:
     """The number of every job that matches, in the query's order. `newest` costs the least."""
-    search = _Search(connection, query)
+    search = Search(connection, query)
     return search.listing.numbers[search.ordered()]
 
 
@@ -84,7 +75,7 @@ def undecided_numbers(
     connection: Connection, visitor: str, query: Query, *, exclude: Collection[str] = ()
 ) -> Numbers:
     """The number of every job that `deal` could give, newest first."""
-    search = _Search(connection, query)
+    search = Search(connection, query)
     listing = search.listing
     return listing.numbers[listing.one_a_group(search.undecided(visitor, exclude))]
 
@@ -102,11 +93,13 @@ def deal(
 
     Postings of one job are one card, and deciding or excluding one does so for them all.
     """
-    search = _Search(connection, query)
-    listing, places = search.listing, search.undecided(visitor, exclude)
-    likeness = listing.weigh(connection, ranking.for_resume(resume, ranking.vocabulary(connection)))
-    best = listing.one_a_group(_sorted(places, -likeness))
-    return jobs_by_number(connection, listing.numbers[best[:limit]])
+    search = Search(connection, query)
+    return search.page(search.cards(resume, visitor, exclude), 0, limit).jobs
+
+
+def word_likeness(connection: Connection, listing: Listing, resume: str) -> NDArray[np.int64]:
+    """For each job, how much it has of the résumé's most telling words."""
+    return listing.weigh(connection, ranking.for_resume(resume, ranking.vocabulary(connection)))
 
 
 def suggestions(connection: Connection) -> Suggestions:
@@ -120,7 +113,7 @@ def suggestions(connection: Connection) -> Suggestions:
     return {"employers": commonest(jobs.c.employer), "locations": commonest(jobs.c.location)}
 
 
-class _Search:
+class Search:
     """The listed jobs that match a query."""
 
     def __init__(self, connection: Connection, query: Query) -> None:
@@ -143,6 +136,27 @@ class _Search:
             case "closing":
                 keys = [np.where(listing.closed(), 0, listing.closes)]
         return _sorted(np.flatnonzero(self.matches), listing.closed(), *keys)
+
+    def page(self, places: Places, offset: int, limit: int) -> Found:
+        """`places` are the jobs that match, in order, less any that the caller has left out."""
+        unfiltered = int(self.wording.matches.sum())
+        numbers = self.listing.numbers[places[offset : offset + limit]]
+        rows = jobs_by_number(self.connection, numbers)
+        found = Found(len(places), rows, tuple(self.wording.changes), None, unfiltered)
+        if found.total:
+            return found
+        if not self.listing.size:
+            return replace(found, cause="catalogue")
+        if self.matches.any():
+            return replace(found, cause="blockers")
+        return replace(found, cause="filters" if unfiltered else "words")
+
+    def cards(self, resume: str, visitor: str, exclude: Collection[str]) -> Places:
+        """One posting of each undecided job, those with most of the résumé's words first."""
+        places = self.undecided(visitor, exclude)
+        if resume:
+            places = _sorted(places, -word_likeness(self.connection, self.listing, resume))
+        return self.listing.one_a_group(places)
 
     def undecided(self, visitor: str, exclude: Collection[str]) -> Places:
         decided = select(choices.c.job).where(

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.announcements import retract
 from shortlist.server.storage.database import Database, upsert
-from shortlist.server.storage.tables import scores, visitors
+from shortlist.server.storage.tables import ranking_requests, rankings, scores, visitors
 from shortlist.server.visitors.tokens import Identity, is_later
 
 _LOOKUP = select(*visitors.c["resume_key", "key_version", "retired"]).where(
@@ -123,6 +123,8 @@ def _store(connection: Connection, visitor_id: str, **values: object) -> None:
 
 def _replace(connection: Connection, visitor: Visitor, **values: object) -> None:
     _store(connection, visitor.id, **values)
+    for table in (ranking_requests, rankings):
+        connection.execute(delete(table).filter_by(visitor=visitor.id))
     if visitor.has_resume:
         connection.execute(delete(scores).where(scores.c.resume_key == visitor.resume_key))
         retract(connection, visitor.resume_key)

@@ -23,7 +23,7 @@ scores = Table(
     Index("ix_scores_turn", "state", "turn"),
 )
 
-# What the match model made of a job. `embedding` is empty if it could make nothing.
+# What the match model made of a job. `digest` names the model and the version of the job.
 job_embeddings = Table(
     "job_embeddings",
     metadata,
@@ -33,7 +33,7 @@ job_embeddings = Table(
     Index("ix_job_embeddings_digest", "job", "digest"),
 )
 
-# The jobs that workers are preparing in the background. See ranking/preparing.py.
+# The jobs that workers are preparing in the background. See scoring/preparer.py.
 preparations = Table(
     "preparations",
     metadata,
@@ -46,7 +46,7 @@ preparations = Table(
 rankings = Table(
     "rankings",
     metadata,
-    Column("owner", Text, primary_key=True),
+    Column("visitor", Text, primary_key=True),
     Column("resume_key", Text, nullable=False),
     Column("edition", Text, nullable=False),
     Column("taste", Text, nullable=False),
@@ -58,7 +58,7 @@ rankings = Table(
 ranking_requests = Table(
     "ranking_requests",
     metadata,
-    Column("owner", Text, primary_key=True),
+    Column("visitor", Text, primary_key=True),
     Column("list", Text, primary_key=True),
     Column("resume_key", Text, nullable=False),
     Column("wanted", Text, nullable=False),

@@ -21,7 +21,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "rankings",
-        sa.Column("owner", sa.Text(), primary_key=True),
+        sa.Column("visitor", sa.Text(), primary_key=True),
         sa.Column("resume_key", sa.Text(), nullable=False),
         sa.Column("edition", sa.Text(), nullable=False),
         sa.Column("taste", sa.Text(), nullable=False),
@@ -31,7 +31,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "ranking_requests",
-        sa.Column("owner", sa.Text(), primary_key=True),
+        sa.Column("visitor", sa.Text(), primary_key=True),
         sa.Column("list", sa.Text(), primary_key=True),
         sa.Column("resume_key", sa.Text(), nullable=False),
         sa.Column("wanted", sa.Text(), nullable=False),

@@ -1,0 +1,202 @@
+import asyncio
+import time
+from dataclasses import replace
+from datetime import date
+
+import httpx
+import pytest
+from sqlalchemy import func, select
+
+from shortlist.server.postings.posting import Posting
+from shortlist.server.postings.samples import sample_postings
+from shortlist.server.storage import tables
+from tests.server.calls import RESUMES, report, scores, send, vote
+
+NURSING = next(p for p in sample_postings() if "Registered Nurse" in p.title)
+
+
+def ids(reply):
+    return [job["id"] for job in reply["jobs"]]
+
+
+def titles(reply):
+    return [job["title"] for job in reply["jobs"]]
+
+
+def every_job(ranked, client, **params):
+    pages = [ranked(client, page=page, **params) for page in range(1, 7)]
+    return [job for page in pages for job in page["jobs"]]
+
+
+def scored(client, worker, jobs):
+    found = [job["id"] for job in jobs]
+    scores(client, *found)
+    worker.drain()
+    return scores(client, *found)
+
+
+def rows(database, table):
+    with database.read() as connection:
+        return connection.scalar(select(func.count()).select_from(table))
+
+
+def prefer(client, at=1, roles=(), avoid=()):
+    assert send(client, report(client, "preferences", at, roles=roles, avoid=avoid)) == ["stored"]
+
+
+def test_results_come_at_once_by_words_and_then_by_score(nurse, worker, ranked):
+    first = nurse.get("/api/search").json()
+    assert (first["sort"], first["ranked"], first["total"]) == ("match", False, 100)
+    assert "Nurse" in titles(first)[0]
+    jobs = every_job(ranked, nurse)
+    found = [score["score"] for score in scored(nurse, worker, jobs).values()]
+    assert len(found) == 100
+    open = [score for score, job in zip(found, jobs, strict=True) if not job["closed"]]
+    assert found[: len(open)] == sorted(open, reverse=True)
+    assert found[len(open) :] == sorted(found[len(open) :], reverse=True) != []
+
+
+def test_the_order_is_by_match_only_with_a_resume_and_no_words(nurse, new_client):
+    def sort(client, **params):
+        reply = client.get("/api/search", params=params).json()
+        return reply["sort"], reply["ranked"]
+
+    assert sort(new_client()) == ("newest", True)
+    assert sort(nurse, q="nurse") == ("relevance", True)
+    assert sort(nurse, sort="pay") == ("pay", True)
+    assert sort(nurse, q=" ", sort="") == ("match", False)
+    assert sort(nurse, q="zeppelin", sort="match") == ("match", True)
+
+
+def test_a_search_is_ranked_without_preparing_the_rest_of_the_catalogue(nurse, ranked, database):
+    reply = ranked(nurse, q="nurse", sort="match", open=1)
+    assert set(ids(reply)) == set(ids(nurse.get("/api/search?q=nurse&open=1").json()))
+    assert rows(database, tables.job_embeddings) == reply["total"] < 20
+
+
+def test_visitors_without_a_resume_share_one_ranking(new_client, ranked, database):
+    first = ranked(new_client(), sort="match")
+    second = new_client().get("/api/search?sort=match").json()
+    assert (second["ranked"], ids(second)) == (True, ids(first))
+    assert rows(database, tables.rankings) == 1
+
+
+def test_no_blockers_leaves_out_exactly_the_blocked_jobs_in_any_order(nurse, worker, ranked):
+    newest = every_job(ranked, nurse, sort="newest")
+    clear = [job for job, s in scored(nurse, worker, newest).items() if not s["blockers"]]
+    assert 5 < len(clear) < 100
+    assert [job["id"] for job in every_job(ranked, nurse, sort="newest", no_blockers=1)] == clear
+    assert {job["id"] for job in every_job(ranked, nurse, no_blockers=1)} == set(clear)
+    reply = ranked(nurse, no_blockers=1)
+    assert (reply["total"], reply["unchecked"]) == (len(clear), 0)
+
+
+def test_a_list_emptied_by_blockers_says_so(nurse, load, ranked):
+    load(a=Posting(title="Zeppelin Pilot", qualifications="A PhD in aeronautics is required."))
+    assert nurse.get("/api/search?q=zeppelin&no_blockers=1").json()["unchecked"] == 1
+    reply = ranked(nurse, q="zeppelin", no_blockers=1)
+    assert (reply["total"], reply["cause"]) == (0, "blockers")
+
+
+def test_the_carousel_deals_each_open_job_once_best_first(nurse, load, ranked):
+    closed = replace(NURSING, title="Ward Nurse", closes=date(2020, 1, 1))
+    load(first=(job := replace(NURSING, title="Staff Nurse", closes=None)), repost=job, old=closed)
+    dealt = ranked(nurse, "/api/carousel")
+    assert "Nurse" in titles(dealt)[0]
+    assert dealt["jobs"][0]["highlights"]
+    assert titles(dealt).count("Staff Nurse") == 1
+    assert "Ward Nurse" not in titles(dealt)
+    send(nurse, vote(nurse, "first", "maybe"))
+    rest = ranked(nurse, "/api/carousel", exclude=ids(dealt)[-1])
+    assert not {"first", "repost", ids(dealt)[-1]} & set(ids(rest))
+
+
+def test_a_wanted_role_rises_and_an_avoided_word_sinks_but_no_score_changes(nurse, worker, ranked):
+    plain = ranked(nurse)
+    before = scored(nurse, worker, plain["jobs"])
+    assert not any("Accountant" in title for title in titles(plain)[:10])
+    prefer(nurse, roles=["accountant"])
+    assert nurse.get("/api/preferences").json() == {"roles": ["accountant"], "avoid": [], "at": 1}
+    assert not nurse.get("/api/search").json()["ranked"]
+    assert any("Accountant" in title for title in titles(ranked(nurse))[:10])
+    prefer(nurse, at=2, avoid=["NURSES", "", "!!"])
+    assert not any("Nurse" in title for title in titles(ranked(nurse)))
+    assert scored(nurse, worker, plain["jobs"]) == before
+    prefer(nurse, at=3)
+    assert ids(ranked(nurse)) == ids(plain)
+
+
+def test_votes_move_similar_jobs_and_a_refused_job_sinks(nurse, ranked):
+    def places(word):
+        return [n for n, job in enumerate(every_job(ranked, nurse)) if word in job["title"]]
+
+    jobs, before = every_job(ranked, nurse), places("Engineer")
+    send(nurse, *(vote(nurse, jobs[n]["id"], "yes") for n in before[::2]))
+    assert sum(places("Engineer")) < sum(before)
+    send(nurse, vote(nurse, jobs[0]["id"], "no"))
+    still_open = [job["id"] for job in every_job(ranked, nurse) if not job["closed"]]
+    assert still_open[-1] == jobs[0]["id"]
+
+
+def test_an_import_keeps_the_order_so_far_and_then_takes_its_place(nurse, load, ranked):
+    load()
+    before = ids(ranked(nurse))
+    load(new=replace(NURSING, title="Staff Nurse", closes=None))
+    meanwhile = nurse.get("/api/search").json()
+    assert (meanwhile["ranked"], ids(meanwhile)[:5]) == (False, before[:5])
+    assert "new" in ids(ranked(nurse))[:5]
+    texts = {"description": "Bake bread.", "qualifications": "A PhD is required.", "preferred": ""}
+    load(new=replace(NURSING, title="Staff Nurse", closes=None, **texts))
+    assert nurse.get("/api/jobs/new").json()["description"] == "Bake bread."
+    assert "new" not in ids(ranked(nurse))[:5]
+
+
+def test_a_pasted_job_is_in_nobodys_ranking(nurse, new_client, worker, ranked):
+    other = new_client()
+    other.get("/api/me")
+    text = f"Registered Nurse\n{NURSING.description}\n{NURSING.qualifications}"
+    pasted = other.post("/api/pasted", json={"text": text}).json()
+    assert scored(other, worker, [pasted])[pasted["id"]]["state"] == "ready"
+    assert pasted["id"] not in [job["id"] for job in every_job(ranked, nurse)]
+    assert pasted["id"] not in ids(ranked(nurse, "/api/carousel"))
+
+
+@pytest.mark.parametrize("change", ["résumé", "deletion"])
+def test_a_ranking_goes_with_its_resume(nurse, ranked, database, change):
+    ranked(nurse, q="nurse", sort="match")
+    nurse.get("/api/search")
+    assert rows(database, tables.rankings) == rows(database, tables.ranking_requests) == 1
+    if change == "deletion":
+        nurse.delete("/api/me")
+    else:
+        nurse.put("/api/profile", json={"resume": (RESUMES / "accountant.txt").read_text()})
+    assert rows(database, tables.rankings) == rows(database, tables.ranking_requests) == 0
+
+
+def test_a_ranking_finished_after_its_visitor_has_gone_is_not_kept(
+    nurse, worker, scorer, database, monkeypatch
+):
+    embed = scorer.resume
+    monkeypatch.setattr(scorer, "resume", lambda key: (embed(key), nurse.delete("/api/me"))[0])
+    nurse.get("/api/search")
+    worker.drain()
+    assert rows(database, tables.rankings) == rows(database, tables.announcements) == 0
+
+
+def test_a_held_poll_is_answered_as_soon_as_the_order_is_final(app, nurse, worker, database):
+    async def poll():
+        transport = httpx.ASGITransport(app)
+        options = {"base_url": "http://127.0.0.1", "cookies": dict(nurse.cookies)}
+        async with httpx.AsyncClient(transport=transport, **options) as client:
+            held = asyncio.create_task(
+                client.get("/api/search?q=nurse&sort=match", headers={"Prefer": "wait=25"})
+            )
+            while not (held.done() or rows(database, tables.ranking_requests)):
+                await asyncio.sleep(0.01)
+            await asyncio.to_thread(worker.drain)
+            drained = time.monotonic()
+            return await held, time.monotonic() - drained
+
+    reply, waited = asyncio.run(poll())
+    assert (reply.json()["ranked"], reply.headers["Preference-Applied"]) == (True, "wait=25")
+    assert waited < 10
