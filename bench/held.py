@@ -23,13 +23,15 @@ from fewer import Request, Response, every
 from fewer.messages import STREAM
 from fewer.poller import with_ids
 from shortlist.contract.limits import MAX_HOLD_SECONDS, MAX_IDS, MAX_STREAM_SECONDS
+from shortlist.server.scoring.store import BACKLOG
 from shortlist.server.storage.database import Database
 from shortlist.simulation.seeker import TRADES
 from shortlist.simulation.tab import Tab
-from shortlist.simulation.workloads import SCORES_A_PAGE
 from tests.servers import Server
 
 POLLS = 1000
+# As many as leave room in the server's queue for the two polls that are timed.
+SCORES_EACH = (BACKLOG - 2 * MAX_IDS) // POLLS
 ARRIVING, SETTLING, SEARCHING = 8, 5, 10  # Seconds.
 
 # Seconds for each search or score: on the server without the polls, and on the one with them.
@@ -83,7 +85,7 @@ def section(effort: float) -> Section:
     ):
         chance, jobs = Random(0), job_ids(data)
         visitors = [
-            _waiting_visitor(server, chance.sample(jobs, SCORES_A_PAGE))
+            _waiting_visitor(server, chance.sample(jobs, SCORES_EACH))
             for _, server in zip(range(round(POLLS * effort)), cycle([idle, holding]))
         ]
 
@@ -108,7 +110,7 @@ def section(effort: float) -> Section:
                 [_row(label, each.scores, mean) for label, each in rows.items()],
             ),
             f"""Two server processes share one database of {JOBS}. One holds a streamed poll from
-            each of {count:,} visitors, who have a résumé and {SCORES_A_PAGE} pending scores each;
+            each of {count:,} visitors, who have a résumé and {SCORES_EACH} pending scores each;
             the other holds none. A third process puts each search to both in turn for {SEARCHING}
             s, and times the replies. It then opens one poll of its own on each, settles their
             scores one at a time, and times each from just before its commit until its line is
