@@ -79,8 +79,11 @@ class CarouselScreen(RankedScreen):
         return [job for job in self.unsaved if not self.state.vote(job) and job not in held]
 
     def drop_voted(self) -> None:
-        """A vote can also come from another tab, or from reports that are still queued."""
-        self.upcoming = [job for job in self.upcoming if not self.state.vote(job["id"])]
+        """A vote or a stage can also come from another tab, or from reports still queued."""
+        vote, applied = self.state.vote, self.state.applied
+        self.upcoming = [
+            job for job in self.upcoming if not (vote(job["id"]) or applied(job["id"]))
+        ]
 
     def advance(self) -> None:
         self.voted.append(self.upcoming.pop(0))

@@ -147,12 +147,7 @@ class JobScreen(Screen):
             "div.row.lead",
             h("div.summary", h("h1", job["title"]), cards.facts(job)),
             cards.score(self.job, self.state),
-            h(
-                "div.actions",
-                controls.votes(job, self.state),
-                how,
-                controls.apply_link(job),
-            ),
+            h("div.actions", controls.votes(job, self.state), how, controls.apply_link(job)),
             data_job_id=self.job,
         )
         return [lead, problem]

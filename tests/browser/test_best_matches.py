@@ -1,0 +1,143 @@
+"""An order that comes late, and the preferences that shift it."""
+
+import pytest
+
+from tests.browser.replies import edit_replies
+
+OFFER = "A better order is ready. Show it"
+
+
+class Ranking:
+    """Stands in for the workers. The final order is the first one backwards."""
+
+    def __init__(self, device, prefix):
+        self.done = False
+        self.preparing = None
+        self.times = []
+        self._clock = device.browser.clock
+        edit_replies(device, prefix, self._edit)
+
+    def _edit(self, url, body):
+        self.times.append(self._clock.now())
+        body["jobs"].sort(key=lambda job: job["id"], reverse=self.done)
+        body.update(sort="match", ranked=self.done, preparing=self.preparing)
+
+
+@pytest.fixture
+def ranking(tab, device):
+    tab.open("/profile")
+    ranking = Ranking(device, "/api/search?")
+    tab.app.tab.router.go("/?sort=newest")
+    tab.wait()
+    return ranking
+
+
+def test_rows_show_at_once_and_the_order_is_polled_on_fibonacci_timers(tab, ranking):
+    first = tab.jobs()
+    assert (len(first), tab.text("order")) == (20, "Finding your best matches…")
+    tab.wait(15)
+    ranking.done = True
+    tab.wait(600)
+    assert [round(time - ranking.times[0]) for time in ranking.times[1:]] == [0, 1, 2, 4, 7, 12, 20]
+    assert tab.jobs() == first[::-1]
+    assert "Finding" not in tab.text("order")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda tab: setattr(tab.document, "hovered", "rows"),
+        lambda tab: tab.document.focus("link-" + tab.jobs()[3]),
+        lambda tab: tab.document.scroll_to(900),
+    ],
+    ids=["pointer", "focus", "scrolled"],
+)
+def test_rows_in_use_stay_until_the_better_order_is_asked_for(tab, ranking, use):
+    first = tab.jobs()
+    use(tab)
+    ranking.done = True
+    tab.wait(60)
+    assert (tab.jobs(), tab.announced) == (first, "A better order is ready.")
+    tab.press(OFFER)
+    assert tab.jobs() == first[::-1]
+    assert (tab.document.focused(), tab.document.scroll) == ("link-" + first[-1], 0)
+
+
+def test_the_better_order_comes_by_itself_once_the_pointer_has_left(tab, ranking):
+    first = tab.jobs()
+    tab.document.hovered = "rows"
+    ranking.done = True
+    tab.wait(5)
+    tab.document.hovered = None
+    tab.wait(1)
+    assert tab.jobs() == first[::-1]
+    assert OFFER not in tab.text()
+
+
+def test_progress_is_followed_through_an_hour_of_preparing(tab, ranking):
+    for done in range(0, 48_000, 4000):
+        ranking.preparing = {"done": done, "total": 50_000}
+        tab.wait(300)
+        assert tab.text("order") == f"Preparing jobs: {done:,} of 50,000"
+
+
+def test_a_ranking_that_never_comes_says_so_and_can_be_asked_for_again(tab, ranking):
+    first = tab.jobs()
+    tab.wait(700)
+    assert "overdue" in tab.text("order")
+    ranking.done = True
+    tab.press("Try again", within="order")
+    tab.wait(1)
+    assert tab.jobs() == first[::-1]
+
+
+def test_leaving_the_page_ends_the_polling(tab, ranking):
+    tab.press("Profile")
+    asked = len(ranking.times)
+    tab.wait(60)
+    assert len(ranking.times) == asked
+
+
+def test_the_carousel_keeps_the_card_on_show_and_reorders_the_rest(tab, device):
+    tab.open("/profile")
+    ranking = Ranking(device, "/api/carousel")
+    tab.press("Carousel")
+    [shown] = tab.jobs()
+    assert "Finding your best matches" in tab.text()
+    ranking.done = True
+    tab.wait(5)
+    assert tab.jobs() == [shown]
+    following = []
+    for _ in range(5):
+        tab.key("n")
+        following += tab.jobs()
+    assert following == sorted(following, reverse=True)
+    assert shown not in following
+
+
+@pytest.fixture
+def tuning(tab, client):
+    client.put("/api/profile", json={"resume": "Registered nurse on a hospital ward."})
+    tab.open("/").press("Roles and words to avoid")
+    return tab
+
+
+def test_preferences_are_saved_and_the_list_is_read_again(tuning, client, device):
+    read = edit_replies(device, "/api/search", lambda url, body: None)
+    tuning.type("Roles you want", " school  nurse, midwife;midwife,")
+    tuning.type("Words to avoid", "night shift")
+    tuning.key("Enter")
+    tuning.wait(1)
+    saved = client.get("/api/preferences").json()
+    assert (saved["roles"], saved["avoid"]) == (["school nurse", "midwife"], ["night shift"])
+    assert "/api/search" in read
+    assert "school nurse · midwife · not night shift" in tuning.text()
+
+
+def test_too_many_roles_are_refused_and_stay_in_the_form(tuning, client):
+    roles = ", ".join(f"role {number}" for number in range(11))
+    tuning.type("Roles you want", roles)
+    tuning.key("Enter")
+    tuning.wait(60)
+    assert "Name at most 10 roles." in tuning.text("status")
+    assert (tuning.value("roles"), client.get("/api/preferences").json()["roles"]) == (roles, [])
