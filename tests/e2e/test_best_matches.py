@@ -1,0 +1,54 @@
+"""What only a real browser can show of the lists: a pointer at rest, and things kept in view."""
+
+from playwright.sync_api import expect
+
+from tests.e2e.visitor import both_runtimes, ready
+
+BOXES = "rows => rows.map(row => [row.dataset.jobId, row.offsetTop, row.offsetHeight])"
+
+
+@both_runtimes
+def test_no_row_moves_under_a_resting_pointer(visitor):
+    visitor.context.request.put(visitor.url + "/api/profile", data={"resume": "Registered nurse"})
+    final = []
+
+    def reordered(route):
+        body = route.fetch().json()
+        body["jobs"].sort(key=lambda job: job["id"], reverse=bool(final))
+        route.fulfill(json=body | {"ranked": bool(final), "preparing": None})
+
+    page = visitor.open("/?q=work")
+    page.route("**/api/search?*", reordered)
+    page.get_by_role("link", name="Match", exact=True).click()
+    expect(page.get_by_text("Finding your best matches")).to_be_visible()
+    rows = page.locator("[data-job-id]")
+    rows.first.hover()
+    before = rows.evaluate_all(BOXES)
+
+    final.append(True)
+    offer = page.get_by_role("button", name="A better order is ready")
+    expect(offer).to_be_visible()
+    assert rows.evaluate_all(BOXES) == before
+    page.mouse.move(0, 0)
+    expect(offer).to_be_hidden()
+    assert rows.evaluate_all(BOXES) != before
+
+
+def test_on_a_small_phone_scores_move_no_row_and_a_jobs_controls_stay_in_reach(visit, site):
+    visitor = visit(site, viewport={"width": 320, "height": 640})
+    visitor.context.request.put(visitor.url + "/api/profile", data={"resume": "Forklift driver"})
+    page = visitor.open("/?q=work")
+    rows = page.locator("[data-job-id]")
+    visitor.scores()
+    scored = rows.evaluate_all(BOXES)
+    page.locator(".reason").evaluate_all("lines => lines.forEach(line => line.replaceChildren())")
+    assert rows.evaluate_all(BOXES) == scored
+
+    rows.nth(19).get_by_role("link").click()
+    page.reload()
+    ready(page).get_by_role("heading", name="Your activity").scroll_into_view_if_needed()
+    for name in ("Back to the list", "Next job", "How to apply"):
+        expect(page.get_by_role("link", name=name)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Yes")).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name="Back to the list").click()
+    expect(rows.nth(19)).to_be_in_viewport()
