@@ -17,9 +17,9 @@ def has_next(tab):
 
 @pytest.mark.parametrize("python", [True, False])
 def test_next_job_goes_past_the_first_page_to_the_last_result(tab, python):
-    results = tab.open("/?q=work&pages=25", python=False).jobs()
+    results = tab.open("/?q=work+OR+care&pages=25", python=False).jobs()
     assert len(results) > 20
-    tab.open("/?q=work", python=python)
+    tab.open("/?q=work+OR+care", python=python)
     seen = [open_row(tab, 17)]
     while has_next(tab):
         tab.press("Next job")

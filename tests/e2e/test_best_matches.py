@@ -17,7 +17,7 @@ def test_no_row_moves_under_a_resting_pointer(visitor):
         body["jobs"].sort(key=lambda job: job["id"], reverse=bool(final))
         route.fulfill(json=body | {"ranked": bool(final), "preparing": None})
 
-    page = visitor.open("/?q=work")
+    page = visitor.open("/?q=experience")
     page.route("**/api/search?*", reordered)
     page.get_by_role("link", name="Match", exact=True).click()
     expect(page.get_by_text("Finding your best matches")).to_be_visible()
@@ -37,7 +37,7 @@ def test_no_row_moves_under_a_resting_pointer(visitor):
 def test_on_a_small_phone_scores_move_no_row_and_a_jobs_controls_stay_in_reach(visit, site):
     visitor = visit(site, viewport={"width": 320, "height": 640})
     visitor.context.request.put(visitor.url + "/api/profile", data={"resume": "Forklift driver"})
-    page = visitor.open("/?q=work")
+    page = visitor.open("/?q=experience")
     rows = page.locator("[data-job-id]")
     visitor.scores()
     scored = rows.evaluate_all(BOXES)
