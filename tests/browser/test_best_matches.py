@@ -131,7 +131,7 @@ def test_preferences_are_saved_and_the_list_is_read_again(tuning, client, device
     saved = client.get("/api/preferences").json()
     assert (saved["roles"], saved["avoid"]) == (["school nurse", "midwife"], ["night shift"])
     assert "/api/search" in read
-    assert "school nurse · midwife · not night shift" in tuning.text()
+    assert "Wanted: school nurse, midwife. Avoided: night shift." in tuning.text()
 
 
 def test_too_many_roles_are_refused_and_stay_in_the_form(tuning, client):

@@ -28,7 +28,8 @@ def form(preferences: Preferences) -> Html:
 
 
 def in_words(preferences: Preferences) -> str:
-    return " · ".join(preferences["roles"] + ["not " + word for word in preferences["avoid"]])
+    lists = [("Wanted: ", preferences["roles"]), ("Avoided: ", preferences["avoid"])]
+    return " ".join([label + ", ".join(phrases) + "." for label, phrases in lists if phrases])
 
 
 def typed(fields: dict[str, str]) -> Preferences:

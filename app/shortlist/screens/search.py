@@ -171,7 +171,8 @@ class SearchScreen(RankedScreen):
         changes = search_notices.changes(self.query, found["changes"])
         if not self.rows:
             return [changes, notices, save]
-        deal = link("/carousel", query.without(self.query, "sort"))
+        carousel = link("/carousel", query.without(self.query, "sort"))
+        deal = h("a", "Vote on these one by one", href=carousel)
         return [
             any(notices) and h("div.notices", notices),
             h("h2", self.summary()),
@@ -179,7 +180,7 @@ class SearchScreen(RankedScreen):
             h(
                 "div.bar",
                 search_notices.sorts(self.query, found["sort"], self.state.session["has_resume"]),
-                h("div.tools", save, h("a", "Vote on these one by one", href=deal)),
+                h("div.tools", save, self._tune_button(found), deal),
             ),
         ]
 
@@ -192,14 +193,19 @@ class SearchScreen(RankedScreen):
             return status
         if status or not self.rows:
             return status
+        if found["sort"] != "match":
+            return h("p", "Jobs with a blocker are left out.")
         stated = self.state.settings.preferences()
-        if found["sort"] != "match" or stated is None:
-            return h("p", "Compared with the résumé.")
+        shifts = stated and preferences.in_words(stated)
+        return h("p.shifts", h("span", shifts or "By your résumé and your votes."))
+
+    def _tune_button(self, found: SearchResults) -> Html | None:
+        if found["sort"] != "match" or self.state.settings.preferences() is None:
+            return None
         expanded = "true" if self.tuning else "false"
-        tune = button(
+        return button(
             "Roles and words to avoid", "tune", ".link", id="tune", aria_expanded=expanded
         )
-        return h("p.tuned", tune, h("span", preferences.in_words(stated)))
 
     def _preferences(self) -> Html | None:
         stated = self.state.settings.preferences()
