@@ -147,12 +147,13 @@ class SearchScreen(RankedScreen):
         top = [h("div.bar", h("h1", "Find a job"), paste), search_form.form(self.query)]
         # Rows that are kept from before wait for the reply, so that all is drawn in its place.
         listed = bool(self.rows) and "1" in self.replies
+        offer = button("A better order is ready. Show it", "reorder", ".offer", id="reorder")
         return [
             ("search-form", top),
             ("suggestions", search_form.suggestions(self.suggestions)),
             ("whats-new", self._whats_new()),
             ("results-head", self._head(self.found) if self.found else None),
-            ("order", self._order(self.found) if self.found else None),
+            ("order", [self.found and self._order(self.found), self.offering and offer]),
             ("preferences", self._preferences()),
             ("results", self._rows() if listed else self._no_rows()),
         ]
@@ -186,8 +187,6 @@ class SearchScreen(RankedScreen):
 
     def _order(self, found: SearchResults) -> Html | None:
         """Where it is shown it stays, at one height, so that the rows below it keep still."""
-        if self.offering:
-            return button("A better order is ready. Show it", "reorder", ".offer", id="reorder")
         status = self.ranking_status()
         if found["sort"] != "match" and "no_blockers" not in dict(self.query):
             return status
