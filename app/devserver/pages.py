@@ -22,7 +22,7 @@ from shortlist.server.assets import Assets
 CONSOLE_HEADERS = {
     # PyScript starts a worker from one blob, and fetches its Python from another.
     "Content-Security-Policy": Assets.content_security_policy.replace(
-        "worker-src 'none'", "worker-src blob:; connect-src 'self' blob:"
+        "worker-src 'self'", "worker-src blob:; connect-src 'self' blob:"
     ),
     # Its workers warn unless they have shared memory, which only an isolated page gets.
     "Cross-Origin-Embedder-Policy": "require-corp",

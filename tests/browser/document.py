@@ -34,13 +34,16 @@ class History:
 
 
 class FakeDocument:
-    """`reload` and `download` are passed in, since they need a server."""
+    """`reload`, `download` and `install` are passed in, since they need a server."""
 
-    def __init__(self, text, history, *, reload=None, download=None, from_history=False):
+    def __init__(
+        self, text, history, *, reload=None, download=None, install=None, from_history=False
+    ):
         self.root = html.document_fromstring(text)
         self.history = history
         self.reload = reload
         self.download = download
+        self.install_service_worker = install
         self.clipboard = None
         self.styles = {}  # By id and property.
         self.scroll = 0
@@ -87,6 +90,9 @@ class FakeDocument:
 
     def text(self, element_id):
         return self.find(element_id).text_content()
+
+    def attribute(self, element_id, name):
+        return self.find(element_id).get(name)
 
     def element_at(self, x, y):
         return _snapshot(next(iter(self.root.xpath(self.pointed_at)), None))
@@ -173,6 +179,9 @@ class FakeDocument:
 
     def came_from_history(self):
         return self._from_history
+
+    def can_work_offline(self):
+        return bool(self.install_service_worker)
 
     def copy(self, text, on_finished):
         self.clipboard = text

@@ -38,6 +38,12 @@ class Device:
         self.answer = lambda request: None
         self.browser = FakeBrowser(self._serve, clock=VirtualClock(round(time.time() * 1000)))
         self.downloads = {}  # By file name.
+        self.service_workers = False  # Whether this browser has them, and so can work offline.
+        self.shell = None  # The page that its service worker has kept.
+
+    def install_service_worker(self):
+        if self.online:
+            self.shell = self.http.get("/offline").text
 
     def new_tab(self):
         return Tab(self)
@@ -250,9 +256,28 @@ class Tab:
             self._load(self.url, history.replace, from_history=True)
 
     def _load(self, url, record, form=None, from_history=False):
-        assert self.device.online, "A document cannot be loaded offline."
         self.close()
+        if self.device.online:
+            text = self._fetch(url, record, form)
+        else:
+            assert self.device.shell, "With no service worker, no document loads offline."
+            text = self.device.shell
+            record(url, load=object())
+        self.document = FakeDocument(
+            text,
+            self.history,
+            reload=lambda: self.host.clock.call_later(0, self.reload),
+            download=self.device.download,
+            install=self.device.service_workers and self.device.install_service_worker,
+            from_history=from_history,
+        )
+        if self._python and self.document.has("boot"):
+            self.start_python()
+
+    def _fetch(self, url, record, form):
         headers = {"Accept": "text/html"}
+        if self.history.entries:
+            headers["Referer"] = ORIGIN + self.url.partition("#")[0]
         if form is not None:
             headers |= {"Content-Type": "application/x-www-form-urlencoded", "Origin": ORIGIN}
         method = "GET" if form is None else "POST"
@@ -263,15 +288,7 @@ class Tab:
             if "#" in redirect.headers["location"]:
                 _, mark, fragment = redirect.headers["location"].partition("#")
         record(reply.url.raw_path.decode() + mark + fragment, load=object())
-        self.document = FakeDocument(
-            reply.text,
-            self.history,
-            reload=lambda: self.host.clock.call_later(0, self.reload),
-            download=self.device.download,
-            from_history=from_history,
-        )
-        if self._python and self.document.has("boot"):
-            self.start_python()
+        return reply.text
 
 
 class Database:

@@ -37,8 +37,15 @@ class App:
     page: Page
 
     def __init__(
-        self, browser: Browser, document: Document, renderer: Renderer, first: Screen
+        self,
+        browser: Browser,
+        document: Document,
+        renderer: Renderer,
+        first: Screen,
+        from_cache: bool,
     ) -> None:
+        """`from_cache` says that the service worker gave this document, not the server."""
+        self._from_cache = from_cache
         # Ahead of the router, so that a page can act in place of a link.
         document.listen("click", self._clicked)
         document.listen("change", self._changed)
@@ -52,6 +59,10 @@ class App:
     def _open(self, address: Address) -> None:
         tab, left = self.tab, self.page.screen.name
         self.page.close()
+        if self._from_cache and tab.connection.confirmed:
+            tab.document.reload()  # The server is back, and may have a newer release.
+            return
+        tab.page_opened()
         self.client.poller.cancel()
         tab.state.scores.clear()
         screen = screen_for(address, tab.state)
@@ -67,6 +78,7 @@ class App:
         if control is None:
             return
         if control.tag == "button":
+            event.prevent_default()  # Its form is for when there is no Python.
             self._act(control.get("data-action"), event)
         elif event.is_plain_click:
             event.prevent_default()

@@ -14,19 +14,24 @@ from shortlist.browser.prefetch import Prefetcher
 from shortlist.contract.limits import MAX_IDS
 from shortlist.screens.choices import choice_in
 from shortlist.screens.job import reads_of
+from shortlist.screens.state import PENDING
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
     from fewer import Host
+    from shortlist.browser.offline import OfflineStore
     from shortlist.contract.jobs import Job
     from shortlist.contract.reports import ChoiceKind
     from shortlist.screens.state import KnownScore, VisitorState
 
 
 class Client:
-    """Keeps `state` up to date. `on_change` is told `scores` or `choices`."""
+    """Keeps `state` up to date. `on_change` is told `scores` or `choices`.
+
+    `on_failure` is told of each poll or delivery that fails, and `journal` of each choice.
+    """
 
     def __init__(
         self,
@@ -35,9 +40,17 @@ class Client:
         on_change: Callable[[str], None] = lambda what: None,
         on_lost_choice: Callable[[str], None] = lambda reason: None,
         on_other_visitor: Callable[[], None] = lambda: None,
+        *,
+        on_failure: Callable[[Response], None] = lambda reply: None,
+        journal: OfflineStore | None = None,
+        background_sync: bool = False,
     ) -> None:
         self.state = state
         self.unsaved: set[str] = set()  # The ids of queued reports that are choices.
+        self.already_viewed = ""  # A job whose next view was counted before Python started.
+        self._on_failure = on_failure
+        self._on_other_visitor = on_other_visitor
+        self._journal = journal
         self._on_change = on_change
         self._on_lost_choice = on_lost_choice
         self._detail = False
@@ -50,7 +63,8 @@ class Client:
             lanes=[Lane(**lane) for lane in self._delivery["lanes"]] + [NOTES_LANE],
             on_change=self._report_changed,
             on_drop=self._report_dropped,
-            on_error=lambda reply, reports: on_other_visitor() if reply.needs_sign_in else None,
+            on_error=self._delivery_failed,
+            background_sync=background_sync,
         )
         self.notes = NoteDrafts(host, self.outbox, state)
         carried = self.outbox if self._delivery["ride_along"] else None
@@ -63,6 +77,7 @@ class Client:
             read=_scores_in,
             hold=self._delivery["hold"],
             limit=MAX_IDS,
+            on_error=lambda reply, ids: on_failure(reply),
         )
 
     def read(self, urls: dict[str, str], on_replies: Callable[[dict[str, Response]], None]) -> None:
@@ -86,10 +101,19 @@ class Client:
         self._detail = detail
         self.poller.watch(jobs)
 
-    def retry(self, job: str) -> None:
-        self.state.scores.pop(job, None)
-        request = Request("POST", with_ids("/api/scores/retry", [job]))
-        self.batcher.send(request).then(lambda reply: self.poller.watch([job]))
+    def retry(self, jobs: list[str]) -> None:
+        """Start any of these scores that have failed again, and poll for them all afresh."""
+
+        def start(some: list[str]) -> None:
+            def answered(reply: Response) -> None:
+                self.poller.watch([job for job in some if job in self.state.scores])
+
+            self.batcher.send(Request("POST", with_ids("/api/scores/retry", some))).then(answered)
+
+        self.poller.unwatch(jobs)
+        self.state.scores.update(dict.fromkeys(jobs, PENDING))
+        for first in range(0, len(jobs), MAX_IDS):
+            start(jobs[first : first + MAX_IDS])
 
     def prefetch(self, following: list[str]) -> None:
         """Read the next few jobs of the list in one batch, once the last few are used up."""
@@ -109,6 +133,9 @@ class Client:
         self.choose("applied", job, applied=applied)
 
     def view(self, job: Job) -> None:
+        counted, self.already_viewed = self.already_viewed, ""
+        if counted == job["id"]:
+            return
         lane = "online views" if job["online"] else "views"
         self.outbox.add("view", {"job": job["id"]}, lane=lane)
 
@@ -129,6 +156,11 @@ class Client:
         self.batcher.flush()
         self.outbox.flush("navigation")
 
+    def _delivery_failed(self, reply: Response, reports: object) -> None:
+        self._on_failure(reply)
+        if reply.needs_sign_in:
+            self._on_other_visitor()
+
     def _poll(self, ids: list[str]) -> Request:
         return Request("GET", with_ids("/api/scores", ids) + ("&detail=1" if self._detail else ""))
 
@@ -143,6 +175,8 @@ class Client:
         if waiting:
             self.state.apply_report(choice)
             self.unsaved.add(report["id"])
+            if self._journal:
+                self._journal.record(choice)
         else:
             self.unsaved.discard(report["id"])
         self._on_change("choices")
@@ -151,6 +185,8 @@ class Client:
         choice = choice_in(report)
         if choice and reason != "forgotten":
             self.state.retract(choice)
+            if self._journal:
+                self._journal.retract(choice)
             self._on_lost_choice(reason)
 
 

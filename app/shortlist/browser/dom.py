@@ -44,6 +44,13 @@ _describe = js.Function.new(
       pointer: event.pointerType, primary: event.isPrimary, handled: event.defaultPrevented,
     }]);""",
 )
+_tell_early_script = js.Function.new("dispatchEvent(new Event('pythonready'))")
+_has_service_workers = js.Function.new(
+    "try { return !!navigator.serviceWorker } catch { return false }"
+)
+_register_service_worker = js.Function.new(
+    "navigator.serviceWorker.register('/service-worker.js').catch(() => {})"
+)
 
 
 def element(element_id: str) -> Any:
@@ -76,6 +83,10 @@ class Dom:
     def text(self, element_id: str) -> str:
         return str(element(element_id).textContent)
 
+    def attribute(self, element_id: str, name: str) -> str | None:
+        value = element(element_id).getAttribute(name)
+        return None if is_none(value) else str(value)
+
     def element_at(self, x: float, y: float) -> Element:
         return element_from(decode(_path_at(x, y)))
 
@@ -105,6 +116,7 @@ class Dom:
             control.removeAttribute("data-needs-python")
             control.disabled = False
         js.document.documentElement.setAttribute("data-ready", "")
+        js.setTimeout(_tell_early_script)
 
     def value(self, element_id: str) -> str:
         return str(element(element_id).value)
@@ -160,6 +172,12 @@ class Dom:
     def today(self) -> str:
         now = js.Date.new()
         return f"{now.getFullYear():04d}-{now.getMonth() + 1:02d}-{now.getDate():02d}"
+
+    def can_work_offline(self) -> bool:
+        return bool(_has_service_workers())
+
+    def install_service_worker(self) -> None:
+        _register_service_worker()
 
     def copy(self, text: str, on_finished: Callable[[bool], None]) -> None:
         if js.isSecureContext:

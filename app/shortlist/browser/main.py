@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import js
+
 from fewer.browser import Browser
 from shortlist.browser.dom import Dom
 from shortlist.browser.startup import take_over
@@ -16,6 +18,13 @@ app: App | None = None  # For a script that is run in the page later, such as a 
 
 def start() -> None:
     browser = Browser()
+    if getattr(js.document, "prerendering", False):  # Nobody may ever look at this page.
+        browser.listen(js.document, "prerenderingchange", lambda event: _take_over(browser))
+    else:
+        _take_over(browser)
+
+
+def _take_over(browser: Browser) -> None:
     take_over(browser, Dom(browser), _keep)
 
 

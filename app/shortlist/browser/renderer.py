@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 class Renderer:
     """Touches only the regions whose HTML has changed, and within them only what differs."""
 
-    def __init__(self, document: Document, first: Screen) -> None:
-        """Take over `first`, which the server has drawn."""
+    def __init__(self, document: Document, first: Screen | None) -> None:
+        """Take over `first`, if the server has drawn it."""
         self._document = document
-        regions = _regions(first)
+        regions = _regions(first) if first else []
         self._names = [name for name, _ in regions]
         self._drawn = {name: html.text for name, html in regions}
 

@@ -1,4 +1,13 @@
-"""Python takes over the screen that the server drew."""
+"""Python takes over the screen that the server drew, or draws one where the server could not.
+
+Until then static/early.js looks after the page. The two leave word for each other in attributes
+of the element that holds the page's data:
+
+    data-taken      Python has read the data, so early.js must not draw any more
+    data-stale      early.js has saved something since
+    data-viewed     the job's view is counted already
+    data-recovered  the cookie was not the visitor's, so early.js must send its votes again
+"""
 
 from __future__ import annotations
 
@@ -6,12 +15,13 @@ from typing import TYPE_CHECKING, cast
 
 from fewer import Response
 from fewer.text import from_json
-from shortlist.browser import identity
+from shortlist.browser import identity, offline
 from shortlist.browser.app import App
 from shortlist.browser.renderer import Renderer
 from shortlist.browser.stored import StoredText
+from shortlist.screens import layout
 from shortlist.screens.address import Address
-from shortlist.screens.routes import screen_for
+from shortlist.screens.routes import is_page, screen_for
 from shortlist.screens.state import VisitorState
 
 if TYPE_CHECKING:
@@ -23,6 +33,7 @@ if TYPE_CHECKING:
     from shortlist.contract.delivery import Delivery
     from shortlist.contract.pages import Boot
     from shortlist.contract.visitors import Session
+    from shortlist.screens.screen import Screen
 
 # JSON under this localStorage key overrides the server's delivery settings, for this browser.
 OVERRIDES = "shortlist:delivery"
@@ -30,38 +41,68 @@ OVERRIDES = "shortlist:delivery"
 
 def take_over(browser: Browser, document: Document, on_started: Callable[[App], None]) -> None:
     """`on_started` is called once it is known who the visitor is, and the page works."""
-    boot: Boot = from_json(document.text("boot"))
-    screen = screen_for(Address(document.url()), VisitorState(boot["session"]))
-    screen.take({name: Response(*reply) for name, reply in boot["replies"].items()})
-    renderer = Renderer(document, screen)
+    document.set_attribute("boot", "data-taken", "")
+    boot: Boot | None = from_json(document.text("boot"))
+
+    def start_offline(session: Session | None) -> None:
+        if session is None:
+            document.set_content("main", layout.nothing_offline().text)
+        else:
+            _start(browser, document, session, None, on_started)
+
+    if boot is None:
+        if not is_page(Address(document.url()).path):
+            document.replace_url("/")
+        offline.load_session(browser, start_offline)
+    else:
+        screen = screen_for(Address(document.url()), VisitorState(boot["session"]))
+        screen.take({name: Response(*reply) for name, reply in boot["replies"].items()})
+        _start(browser, document, boot["session"], screen, on_started)
+
+
+def _start(
+    browser: Browser,
+    document: Document,
+    given: Session,
+    drawn: Screen | None,
+    on_started: Callable[[App], None],
+) -> None:
+    renderer = Renderer(document, drawn)
 
     def start_as(session: Session, deleted_owner: str) -> None:
-        same_visitor = session["id"] == boot["session"]["id"]
-        if same_visitor:
-            boot["session"]["key"], session = session["key"], boot["session"]
+        if session["id"] == given["id"]:
+            given["key"], session = session["key"], given
+        else:
+            document.set_attribute("boot", "data-recovered", "")
         overrides = from_json(StoredText(browser, OVERRIDES).get())
         if isinstance(overrides, dict):
             session["delivery"].update(cast("Delivery", overrides))
-        first = screen if same_visitor else screen_for(screen.address, VisitorState(session))
-        app = App(browser, document, renderer, first)
+        if drawn and session is given:
+            first = drawn
+        else:
+            first = screen_for(Address(document.url()), VisitorState(session))
+        app = App(browser, document, renderer, first, from_cache=drawn is None)
         if deleted_owner:
             app.tab.forget(deleted_owner)
-        if not same_visitor:
+        if session is given and document.attribute("boot", "data-viewed") is not None:
+            app.client.already_viewed = layout.viewed_job(first)
+        if first is not drawn:
             app.page.load()
         else:
             app.page.take_over()
             if _is_out_of_date(app.tab):
                 app.page.refresh()
-        document.enable_controls()
         app.tab.draw()
+        document.enable_controls()
+        app.tab.start()
         on_started(app)
 
-    identity.establish(browser, boot["session"], start_as)
+    identity.establish(browser, given, start_as)
 
 
 def _is_out_of_date(tab: Tab) -> bool:
     """Whether the page came from the history's cache, or a report has been saved since."""
-    if tab.document.came_from_history():
+    if tab.document.came_from_history() or tab.document.attribute("boot", "data-stale") is not None:
         return True
     outbox = tab.client.outbox
     newest_queued = max([0] + [report["at"] for report in outbox.waiting()])

@@ -5,15 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 from fewer.host import Alarm
-from shortlist.browser import identity
+from shortlist.browser import identity, offline, progress
 from shortlist.browser.client import Client
 from shortlist.browser.router import Router
 from shortlist.browser.stored import StoredText
 from shortlist.screens import layout
+from shortlist.screens.screen import is_outage
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from fewer import Response
     from fewer.browser import Browser
     from shortlist.browser.document import Document
     from shortlist.browser.renderer import Renderer
@@ -28,6 +30,7 @@ class OpenPage(Protocol):
     @property
     def screen(self) -> Screen: ...
     def refresh(self) -> None: ...
+    def read_missing(self) -> None: ...
     def changed(self, what: str) -> None: ...
     def close(self) -> None: ...
 
@@ -57,16 +60,86 @@ class Tab:
         self._session_change = StoredText(browser, f"shortlist:{session['site']}:news")
         self.draft = self._draft_of(session["id"])
         self.watcher = identity.SessionWatcher(browser, session, self.refresh, self._lost_visitor)
-        self.client = Client(browser, state, self._changed, self._lost_choice, self.watcher.check)
+        self.connection = progress.Connection(browser, self._connection_changed)
+        self._slow = False
+        self._slow_timer = Alarm(self.clock, self._scores_are_slow)
+        self._delay = ""
+        self._copy: offline.OfflineStore | None = None
+        if document.can_work_offline():
+            release = document.attribute("boot", "data-release") or ""
+            self._copy = offline.OfflineStore(browser, state, release, self._has_unsaved)
+        self.client = Client(
+            browser,
+            state,
+            self._changed,
+            self._lost_choice,
+            self.watcher.check,
+            on_failure=self.connection.failed,
+            journal=self._copy,
+            background_sync=self._copy is not None,
+        )
         self.router = Router(document, on_arrive)
         browser.on("storage", self._storage_changed)
         browser.on("resume", self.refresh)
         browser.on("visible", self.watcher.check)
         document.listen("focus", lambda event: self.watcher.check())
+        document.listen("sentearly", lambda event: self.watcher.check(self.refresh))
+
+    def start(self) -> None:
+        """The first page works, so there is time for what makes later ones work offline."""
+        if self._copy:
+            self._copy.see(self._page().screen.replies)
+            self._copy.start()
+            self.document.install_service_worker()
+
+    def read(self, urls: dict[str, str], then: Callable[[dict[str, Response]], None]) -> None:
+        """From the server or, where that fails, from the copy kept for working offline."""
+
+        def arrived(replies: dict[str, Response]) -> None:
+            def add_kept(kept: dict[str, Response]) -> None:
+                replies.update(kept)
+                then(replies)
+
+            failed = {name: urls[name] for name in urls if is_outage(replies[name])}
+            if self._copy:
+                self._copy.see(replies)
+            if not failed:
+                then(replies)
+                self.connection.read_succeeded()
+                return
+            self.connection.read_failed(replies[min(failed)])
+            if self._copy:
+                self._copy.answer(failed, add_kept)
+            else:
+                then(replies)
+
+        self.client.read(urls, arrived)
+
+    def retry(self) -> None:
+        """Try again whatever has failed or is waiting."""
+        screen = self._page().screen
+        self.client.retry(progress.failed_scores(screen) + screen.unscored())
+        self._slow = False
+        self._page().read_missing()
+        self.browser.emit("online")
 
     def draw(self) -> None:
         self._redraw.stop()
-        self.renderer.draw(self._page().screen, layout.status(len(self.client.unsaved), self.error))
+        screen = self._page().screen
+        if not screen.unscored():
+            self._slow = False
+            self._slow_timer.stop()
+        elif not self._slow:
+            self._slow_timer.ring_by(self.clock.now() + progress.SLOW_SECONDS)
+        delay = progress.describe(screen, self.connection.reachable, self._slow)
+        self.renderer.draw(screen, layout.status(len(self.client.unsaved), self.error, delay))
+        if delay not in ("", self._delay):
+            self.renderer.announce(delay)
+        self._delay = delay
+
+    def page_opened(self) -> None:
+        self._slow = False
+        self._slow_timer.stop()
 
     def show_error(self, error: str) -> None:
         self.error = error
@@ -86,6 +159,8 @@ class Tab:
     def refresh(self) -> None:
         """What has been read may be out of date."""
         self.client.prefetcher.clear()
+        if self._copy:
+            self._copy.session_changed()
         self._page().refresh()
 
     def tell_other_tabs(self) -> None:
@@ -100,7 +175,22 @@ class Tab:
     def restart(self) -> None:
         """Start afresh as another visitor, so that nothing of this one lingers."""
         self._page().close()
-        self.document.reload()
+        if self._copy:
+            self._copy.close()
+        offline.erase(self.browser, self.document.reload)
+        self.clock.call_later(identity.STORAGE_TIMEOUT, self.document.reload)
+
+    def _has_unsaved(self) -> bool:
+        return bool(self.client.unsaved)
+
+    def _connection_changed(self) -> None:
+        self._redraw.ring_by(self.clock.now())
+        if self.connection.reachable:
+            self._page().read_missing()
+
+    def _scores_are_slow(self) -> None:
+        self._slow = True
+        self.draw()
 
     def _draft_of(self, visitor: str) -> StoredText:
         """Their résumé as they have edited it, until it is saved."""
@@ -116,6 +206,8 @@ class Tab:
             self.watcher.check()
 
     def _changed(self, what: str) -> None:
+        if what == "scores":
+            self._slow_timer.stop()  # They are coming, so the wait starts again.
         self._redraw.ring_by(self.clock.now())
         self._page().changed(what)
 

@@ -85,8 +85,8 @@ def _build(checkout: Path, store: Store) -> Manifest:
 
 
 def _site_files(static: Path) -> Files:
-    """Stylesheets and icons. Those in styles/ are served as the rest of style.css."""
-    files = read(static, "*.css", "*.svg", "*.png", "*.ico")
+    """Stylesheets, icons and the like. Those in styles/ are served as the rest of style.css."""
+    files = read(static, "*.css", "*.svg", "*.png", "*.ico", "*.js", "*.webmanifest")
     parts = read(static, "style.css") | read(static, "styles/*.css")
     return {**files, "style.css": b"\n".join(parts.values())}
 

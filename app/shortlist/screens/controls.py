@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from shortlist.screens import forms
+from shortlist.screens.address import link
 from shortlist.screens.html import Html, button, h
 from shortlist.screens.words import capitalised
 
@@ -26,17 +28,20 @@ def votes(
     """Buttons keep their focus through a redraw for as long as `key` stays the same."""
     chosen = state.vote(job["id"])
     buttons = [
-        button(
+        forms.submit(
             capitalised(choice),
             "vote",
             "." + choice,
+            name="choice",
             value=choice,
             id=f"{choice}-{key or job['id']}",
             aria_pressed="true" if choice == chosen else "false",
         )
         for choice in order
     ]
-    return h("div.votes", buttons, role="group", aria_label="Your choice: " + job["title"])
+    group = h("div.votes", buttons, role="group", aria_label="Your choice: " + job["title"])
+    url = link("/forms/vote", [("job", job["id"]), ("was", chosen)])
+    return h("form.inline", group, method="post", action=url)
 
 
 def apply_link(job: JobSummary) -> Html | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-VOID = ("input",)
+VOID = ("img", "input")
 
 
 class Html:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from shortlist.contract.limits import MAX_UPLOAD_BYTES
+from shortlist.screens import forms
+from shortlist.screens.address import link
 from shortlist.screens.html import Html, button, h
 from shortlist.screens.screen import Screen
 
@@ -34,7 +36,7 @@ class ProfileScreen(Screen):
         self.link_failure = ""  # Why a private link could not be followed, if it may yet be.
         self.confirming = ""  # The action that the visitor is being asked about.
         # The form is drawn once. From then on its text is the page's business, not a redraw's.
-        self._first_text = ""
+        self._first_text = self._first_key = ""
 
     @property
     def profile(self) -> Profile | None:
@@ -46,7 +48,9 @@ class ProfileScreen(Screen):
     def take(self, replies: dict[str, Response]) -> None:
         if self.body("profile") is None:
             super().take(replies)
-            self._first_text = self.profile["resume"] if self.profile else ""
+            if self.profile:
+                self._first_text = self.profile["resume"]
+                self._first_key = self.profile["resume_key"]
         elif replies["profile"].ok:
             super().take(replies)
 
@@ -74,31 +78,39 @@ class ProfileScreen(Screen):
         if self.profile is None:
             return self.placeholder("profile")
         kinds = ".pdf,.docx,.txt,.md,.json"
-        return [
+        replaces = [("replaces", self._first_key)]
+        file = h(
+            "input.unseen",
+            type="file",
+            id="file",
+            accept=kinds,
+            data_put=link("/api/profile/file", replaces),
+            data_early=True,
+            data_action="upload",
+        )
+        advice = "Paste it, or upload a PDF, DOCX, text or JSON Resume file of up to "
+        return h(
+            "form.inline",
             h("h2", h("label", "Résumé", for_="resume")),
-            h(
-                "p.quiet",
-                "Paste it, or upload a PDF, DOCX, text or JSON Resume file of up to ",
-                UPLOAD_LIMIT + ".",
-            ),
+            h("p.quiet", advice, UPLOAD_LIMIT, "."),
             h(
                 "textarea",
                 self._first_text,
                 id="resume",
+                name="resume",
                 rows=14,
                 spellcheck="false",
                 autocomplete="off",
             ),
             h(
                 "div.actions",
-                button("Save", "save", ".primary", id="save"),
-                h(
-                    "label.button",
-                    "Upload a file",
-                    h("input.unseen", type="file", id="file", accept=kinds, data_action="upload"),
-                ),
+                forms.submit("Save", "save", ".primary", id="save"),
+                h("label.button", "Upload a file", file),
             ),
-        ]
+            method="post",
+            action=link("/forms/resume", replaces),
+            data_done="Your résumé is saved.",
+        )
 
     def _status(self) -> list[Html]:
         profile, parts = self.profile, []
@@ -138,7 +150,7 @@ class ProfileScreen(Screen):
 
     def _data(self) -> Html:
         choices = [
-            button("Export my data", "download", value="/api/me/export", id="export"),
+            forms.download("Export my data", "download", "/api/me/export", id="export"),
             button("Delete my data", "ask", ".danger", value="delete", id="delete"),
         ]
         if self.confirming == "delete":

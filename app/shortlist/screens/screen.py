@@ -65,12 +65,22 @@ class Screen:
         reply = self.replies.get(name)
         return reply.body if reply and reply.ok else None
 
+    def outages(self) -> list[str]:
+        """The reads that failed because the server was out of reach."""
+        return [name for name, reply in self.replies.items() if is_outage(reply)]
+
     def placeholder(self, name: str) -> Html:
         """What to show where a read has given nothing."""
         reply = self.replies.get(name)
         if reply is None:
             return h("p.loading", "Loading…")
+        if is_outage(reply) and len(self.outages()) > 1:
+            return h("p.quiet", "Not loaded yet.")  # The status line says why, once.
         return h("p.problem", reply.problem, " ", button("Try again", "reload", ".link"))
+
+
+def is_outage(reply: Response) -> bool:
+    return reply.status in (0, 502, 503, 504)
 
 
 def job_url(job: str) -> str:

@@ -28,6 +28,7 @@ from shortlist.server.api import (
     carousel,
     health,
     jobs,
+    offline,
     pages,
     pasted,
     problems,
@@ -74,6 +75,7 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
     ):
         routes.include_router(module.router, prefix="/api", responses=problems.RESPONSES)
     routes.include_router(health.router, responses=problems.RESPONSES)
+    routes.include_router(offline.copy_router(routes))
     routes.include_router(pages.router(calls, assets))
 
     batches = BatchEndpoint(calls, limit=MAX_BATCH_PARTS, max_bytes=MAX_BODY_BYTES)

@@ -1,5 +1,6 @@
 """The built browser runtime: the page that starts it, and the files that the page asks for."""
 
+import hashlib
 import html
 import re
 from pathlib import Path
@@ -12,7 +13,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
-from shortlist.bundler.manifest import ENCODINGS, Manifest, Runtime
+from shortlist.bundler.manifest import ENCODINGS, MOUNT, Manifest, Runtime
 from shortlist.bundler.release import CHECKOUT, OUTPUT, build
 
 INSTALLED = Path(__file__).parents[1] / "built"
@@ -28,11 +29,13 @@ MEDIA_TYPES = {
     ".png": "image/png",
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
     ".zip": "application/zip",
 }
 
 PYTHON_SECTION = re.compile(r"<!-- Python -->.*?<!-- /Python -->", re.DOTALL)
 COMMENT = re.compile(r"<!--.*?-->\s*", re.DOTALL)
+FILE_URL = re.compile(r'"(/[\w./-]+\.\w+)"')
 REFUSED = re.compile(r"q=0(\.0*)?")
 
 
@@ -45,7 +48,7 @@ class Assets:
             "script-src 'self' 'unsafe-eval'",  # PyScript does not start without eval.
             "object-src 'none'",
             "frame-src 'none'",
-            "worker-src 'none'",
+            "worker-src 'self'",
             "base-uri 'none'",
             "form-action 'self'",
             "frame-ancestors 'none'",
@@ -55,6 +58,7 @@ class Assets:
     def __init__(self, folder: Path, manifest: Manifest, head: str = "") -> None:
         """`head` is HTML for the head of every page."""
         self._head = head
+        self.release = hashlib.sha256(repr((manifest, head)).encode()).hexdigest()[:12]
         self.app: ASGIApp = Router([Route("/{file:path}", self._serve)])
         self._folder = folder
         self._manifest = manifest
@@ -82,6 +86,13 @@ class Assets:
     def url(self, name: str) -> str:
         """Where a stylesheet or icon in static/ is served."""
         return f"{self._manifest.site}/{name}"
+
+    def needed_by(self, page: str) -> list[str]:
+        """The files that a page names, and those beside them, which these may load in turn."""
+        named = set(FILE_URL.findall(page))
+        folders = {url.rpartition("/")[0] for url in named}
+        built = (f"{MOUNT}/{file}" for file in self._manifest.files)
+        return sorted(named | {url for url in built if url.rpartition("/")[0] in folders})
 
     def _fill(self, title: str, body: str, head: str) -> dict[str, str]:
         site = self._manifest.site

@@ -5,6 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shortlist.browser.identity import VISITOR_HEADER
+from shortlist.browser.offline import is_from_copy
+from shortlist.browser.progress import failed_scores
+from shortlist.screens.screen import is_outage
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -43,7 +46,12 @@ class Page:
         if not self.closed:
             self._generation += 1
             self.client.poller.cancel()
-            self.read(self.screen.reads(), self.shown)
+            self.read(self.screen.reads(), self.shown, keep=True)
+
+    def read_missing(self) -> None:
+        """Read again only what an outage kept from the screen."""
+        kept = [name for name, reply in self.screen.replies.items() if is_from_copy(reply)]
+        self._read_again(self.screen.outages() + kept)
 
     def close(self) -> None:
         self.closed = True
@@ -66,17 +74,24 @@ class Page:
     def restore_place(self) -> None:
         self.tab.renderer.focus(self.tab.router.restore_place())
 
-    def read(self, urls: dict[str, str], then: Callable[[], None]) -> None:
-        """Replies that come after the page has closed, or been refreshed, are dropped."""
+    def read(self, urls: dict[str, str], then: Callable[[], None], keep: bool = False) -> None:
+        """Replies that come after the page has closed, or been refreshed, are dropped.
+
+        With `keep`, an outage does not take away what the screen has already.
+        """
         generation = self._generation
 
         def on_replies(replies: dict[str, Response]) -> None:
             if not self.closed and generation == self._generation:
-                self.screen.take(replies)
+                for name in list(replies):
+                    if keep and is_outage(replies[name]) and self.screen.body(name) is not None:
+                        del replies[name]
+                if replies:
+                    self.screen.take(replies)
                 self.tab.draw()
                 then()
 
-        self.client.read(urls, on_replies)
+        self.tab.read(urls, on_replies)
 
     def when_saved(self, then: Callable[[], None]) -> None:
         """Go on once the server has every queued report, or say that it has not."""
@@ -124,10 +139,14 @@ class Page:
             self.client.vote(job, None)
 
     def on_retry(self, event: Event) -> None:
-        self.client.retry(event.job)
+        """The button is about to go, so the focus moves to a job that it was about."""
+        jobs = [event.job] if event.job else failed_scores(self.screen)
+        self.tab.retry()
+        for job in jobs[:1]:
+            self.tab.renderer.focus("link-" + job)
 
     def on_reload(self, event: Event) -> None:
-        self.refresh()
+        self._read_again([name for name, reply in self.screen.replies.items() if not reply.ok])
 
     def on_dismiss(self, event: Event) -> None:
         self.tab.dismiss_error()
@@ -136,6 +155,11 @@ class Page:
         url = event.value
         if event.clicks < 2:
             self.when_saved(lambda: self.export(url))
+
+    def _read_again(self, names: list[str]) -> None:
+        urls = {name: url for name, url in self.screen.reads().items() if name in names}
+        if urls and not self.closed:
+            self.read(urls, self.shown)
 
     def _loaded(self) -> None:
         self.shown()

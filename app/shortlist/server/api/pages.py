@@ -18,7 +18,7 @@ from shortlist.screens.address import Address
 from shortlist.screens.layout import first_screen
 from shortlist.screens.routes import ROUTES, screen_for
 from shortlist.screens.state import VisitorState
-from shortlist.server.api import scores
+from shortlist.server.api import forms, offline, scores
 from shortlist.server.api.visit import CurrentVisit
 from shortlist.server.assets import Assets
 
@@ -60,10 +60,12 @@ def router(api: ASGIApp, assets: Assets) -> APIRouter:
         if request.method == "GET" and (wanted := screen.unscored()):
             await run_in_threadpool(scores.start_missing, visit, wanted)
         read_here = {name: (reply.status, reply.body) for name, reply in replies.items()}
-        body = first_screen(screen, {"session": session.body, "replies": read_here})
+        body = first_screen(screen, {"session": session.body, "replies": read_here}, assets.release)
         html = assets.page(visit.site.settings.runtime, title=screen.title(), body=body)
         return HTMLResponse(html, screen.status(), {"Cache-Control": "private, no-cache"})
 
+    pages.include_router(forms.router)
+    pages.include_router(offline.worker_router(assets))
     reading: dict[str, Any] = {"methods": ["GET", "HEAD"], "include_in_schema": False}
     for path in (route.path for route in ROUTES):
         pages.add_api_route(path, page, **reading)

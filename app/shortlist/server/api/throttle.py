@@ -18,6 +18,7 @@ BURST_SECONDS = 12
 VISITORS_PER_ADDRESS = 8
 UPLOAD_CALLS = 50
 PASTE_CALLS = 10
+OFFLINE_CALLS = 20
 MAX_BUCKETS = 100_000
 
 
@@ -66,6 +67,8 @@ class CallRateLimit:
         visit = scope["visit"]
         pasting = (scope["method"], scope["path"]) == ("POST", "/api/pasted")
         calls = UPLOAD_CALLS if scope["path"] in UPLOAD_PATHS else PASTE_CALLS if pasting else 1
+        if scope["path"] == "/api/offline":
+            calls = OFFLINE_CALLS
         visit.calls += 1
         try:
             if visit.calls > 1 or calls > 1:

@@ -1,0 +1,25 @@
+"""What a browser keeps, so that it can go on with no network."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from shortlist.contract.ids import JobId
+from shortlist.contract.lists import Cards, CarouselCards
+
+MAX_JOBS = 300
+
+
+class OfflineRequest(TypedDict):
+    """`have` names the jobs whose pages the browser has kept already."""
+
+    have: Annotated[list[JobId], Field(max_length=MAX_JOBS)]
+
+
+class OfflineCopy(TypedDict):
+    """`jobs` has, by job, the bodies of its page's main reads, by the name of each."""
+
+    carousel: CarouselCards
+    shortlist: Cards
+    jobs: dict[str, dict[str, Any]]

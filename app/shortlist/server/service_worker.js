@@ -1,0 +1,41 @@
+// Opens the app when the server cannot be reached, from one page that is the same for everybody.
+//
+// The network always comes first, so a release lasts no longer for being cached. No visitor's
+// data passes through here: shortlist/browser/offline.py keeps that.
+// The server writes RELEASE above this line: {name, shell, files, pages}.
+
+const CACHE = `shortlist-${RELEASE.name}`;
+const PAGES = new RegExp(RELEASE.pages);
+const PAGE_TIMEOUT = 8000;
+
+addEventListener("install", (event) => {
+  // Where the browser can, the API's requests do not even wake this worker.
+  event.addRoutes?.({ condition: { urlPattern: "/api/*" }, source: "network" }).catch(() => {});
+  const fill = (cache) => cache.addAll([RELEASE.shell, ...RELEASE.files]);
+  event.waitUntil(caches.open(CACHE).then(fill).then(skipWaiting));
+});
+
+addEventListener("activate", (event) => {
+  const isOld = (name) => name.startsWith("shortlist-") && name !== CACHE;
+  const sweep = (names) => Promise.all(names.filter(isOld).map((name) => caches.delete(name)));
+  event.waitUntil(caches.keys().then(sweep));
+});
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const { origin, pathname } = new URL(request.url);
+  if (request.method !== "GET" || origin !== location.origin) return;
+  if (request.mode === "navigate" && PAGES.test(pathname)) {
+    event.respondWith(networkFirst(request, RELEASE.shell, PAGE_TIMEOUT));
+  } else if (RELEASE.files.includes(pathname)) {
+    event.respondWith(networkFirst(request, pathname));
+  }
+});
+
+async function networkFirst(request, fallback, timeout) {
+  const asked = fetch(request);
+  const late = new Promise((resolve) => timeout && setTimeout(resolve, timeout));
+  const reply = await Promise.race([asked, late]).catch(() => null);
+  if (reply && ![502, 503, 504].includes(reply.status)) return reply;
+  return (await caches.match(fallback, { cacheName: CACHE, ignoreVary: true })) ?? asked;
+}
