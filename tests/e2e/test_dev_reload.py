@@ -66,7 +66,7 @@ def test_each_kind_of_server_error_shows_and_fixing_it_recovers(visit, site, che
             page.goto(site.url)
             expect_error(page, view, line, "SyntaxError")
 
-        with appended(checkout / cards, "def brief(job): raise KeyError('<b>')\n") as line:
+        with appended(checkout / cards, "def summary(job): raise KeyError('<b>')\n") as line:
             expect_error(page, cards, line, "KeyError: '<b>'")
             visitor.context.request.put(site.url + "/dev/faults", data={"backlog": True})
 
@@ -84,9 +84,9 @@ def test_each_kind_of_server_error_shows_and_fixing_it_recovers(visit, site, che
 @both_runtimes
 def test_errors_in_the_page_show_at_import_and_in_a_callback(visit, site, checkout):
     file = "app/shortlist/browser/pages/page.py"
-    mistakes = (
+    mistakes = (  # One build makes both.
         "Page.on_vote = lambda *_: 1 / 0\n"
-        "if js.location.search: raise ValueError('at import')\n"  # So one build makes both.
+        "if __import__('js').location.search: raise ValueError('at import')\n"
     )
     with appended(checkout / file, mistakes) as line, site:
         visitor = visit(site)
