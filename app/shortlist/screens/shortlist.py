@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from fewer.poller import with_ids
 from shortlist.contract.limits import JOBS_PER_PAGE, MAX_IDS
-from shortlist.screens import cards, gaps, kept_card, words
+from shortlist.screens import cards, forms, gaps, kept_card, words
 from shortlist.screens.application import GROUPS
 from shortlist.screens.board import Board
 from shortlist.screens.html import Html, button, h
@@ -118,7 +118,9 @@ class ShortlistScreen(ListScreen):
 
     def _title(self) -> Html:
         paste = h("a.button", "Paste a job", href="/paste")
-        export = bool(self.board.cards) and button("Export CSV", "export", id="export")
+        export = bool(self.board.cards) and forms.download(
+            "Export CSV", "export", "/api/shortlist.csv", id="export"
+        )
         return h("div.bar", h("h1", self.heading()), h("div.actions", paste, export))
 
     def _nothing(self) -> Html:
