@@ -152,8 +152,9 @@ class OfflineStore:
                 self._update_after(max(UPDATE_AFTER, reply.retry_after(now)))
                 return
             copy = cast("OfflineCopy", reply.body)
-            cards = copy["shortlist"]["jobs"] + copy["carousel"]["jobs"]
-            jobs = [card["id"] for card in cards if card["id"] in have + list(copy["jobs"])]
+            listed = [card["id"] for card in copy["shortlist"]["jobs"]]
+            listed += [card["id"] for card in copy["carousel"]["jobs"]]
+            jobs = [job for job in set(listed) if job in have or job in copy["jobs"]]
             for job, reads in copy["jobs"].items():
                 self._set("job:" + job, reads)
             self._set("lists", {"carousel": copy["carousel"], "shortlist": copy["shortlist"]})
@@ -194,7 +195,7 @@ class _Copy:
         self._state = state
         self._lists: OfflineCopy = kept["lists"]
         listed = self._lists["shortlist"]["jobs"]
-        self._chosen = {card["id"]: card for card in listed}
+        self._chosen: dict[str, Card] = {card["id"]: card for card in listed}
         self._cards: dict[str, Card] = {c["id"]: c for c in self._lists["carousel"]["jobs"]}
         self._cards.update(self._chosen)
         for choice in [kept[name] for name in kept if name.startswith("choice:")]:

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from shortlist.contract.applications import KeptCards
 from shortlist.contract.ids import JobId
-from shortlist.contract.lists import Cards, CarouselCards
+from shortlist.contract.lists import CarouselCards
 
 MAX_JOBS = 300
 
@@ -21,5 +22,5 @@ class OfflineCopy(TypedDict):
     """`jobs` has, by job, the bodies of its page's main reads, by the name of each."""
 
     carousel: CarouselCards
-    shortlist: Cards
+    shortlist: KeptCards
     jobs: dict[str, dict[str, Any]]

@@ -69,7 +69,7 @@ def _frame(main: Html, page: str) -> str:
 def _data(boot: Boot | None, release: str, view: str | None) -> str:
     data = Html(to_json(boot).replace("<", "\\u003c"))
     tag = h(
-        "script", data, type="application/json", id="boot", data_release=release, data_view=view
+        "script", data, type="application/json", data_release=release, data_view=view, id="boot"
     )
     return tag.text
 

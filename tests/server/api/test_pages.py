@@ -46,7 +46,7 @@ def test_no_control_that_needs_python_works_before_it(client, path):
     send(client, vote(client, A, "yes"))
     controls = [each for _, each in Tags(client.get(path).text).found if "data-action" in each]
     assert controls
-    assert all("disabled" in control for control in controls)
+    assert all(("disabled" in control) != ("data-early" in control) for control in controls)
 
 
 def test_a_missing_job_is_a_404_page(client):

@@ -10,7 +10,8 @@ from fastapi.responses import HTMLResponse
 from starlette.types import ASGIApp
 
 from fewer.asgi import Refusal, subrequest
-from shortlist.contract.lists import Cards, CarouselCards
+from shortlist.contract.applications import KeptCards
+from shortlist.contract.lists import CarouselCards
 from shortlist.contract.offline import MAX_JOBS, OfflineCopy, OfflineRequest
 from shortlist.screens.address import link
 from shortlist.screens.job import reads_of
@@ -41,7 +42,7 @@ def copy_router(api: ASGIApp) -> APIRouter:
                 raise Refusal(503, "The copy could not be made.", {"Retry-After": "60"})
             return json.loads(answer.body) if answer.status == 200 else None
 
-        shortlist: Cards = await read("/api/shortlist")
+        shortlist: KeptCards = await read("/api/shortlist")
         carousel: CarouselCards = await read("/api/carousel")
         cards = more = carousel["jobs"]
         while more and len(cards) < CARDS:
@@ -49,7 +50,8 @@ def copy_router(api: ASGIApp) -> APIRouter:
             more = (await read(link("/api/carousel", [("exclude", held)])))["jobs"]
             cards += more
         del cards[CARDS:]
-        wanted = [card["id"] for card in shortlist["jobs"][: MAX_JOBS - CARDS] + cards]
+        wanted = [card["id"] for card in shortlist["jobs"][: MAX_JOBS - CARDS]]
+        wanted += [card["id"] for card in cards]
         jobs = {
             job: {name: await read(reads_of(job)[name]) for name in JOB_READS}
             for job in wanted
