@@ -122,7 +122,7 @@ def tuning(tab, client):
     return tab
 
 
-def test_preferences_are_saved_and_the_list_is_read_again(tuning, client, device):
+def test_preferences_are_saved_and_the_list_is_read_again(tuning, client, device, worker):
     read = edit_replies(device, "/api/search", lambda url, body: None)
     tuning.type("Roles you want", " school  nurse, midwife;midwife,")
     tuning.type("Words to avoid", "night shift")
@@ -131,6 +131,8 @@ def test_preferences_are_saved_and_the_list_is_read_again(tuning, client, device
     saved = client.get("/api/preferences").json()
     assert (saved["roles"], saved["avoid"]) == (["school nurse", "midwife"], ["night shift"])
     assert "/api/search" in read
+    worker.drain()
+    tuning.wait(5)
     assert "Wanted: school nurse, midwife. Avoided: night shift." in tuning.text()
 
 

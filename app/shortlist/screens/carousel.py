@@ -80,10 +80,10 @@ class CarouselScreen(RankedScreen):
 
     def drop_voted(self) -> None:
         """A vote or a stage can also come from another tab, or from reports still queued."""
-        vote, applied = self.state.vote, self.state.applied
-        self.upcoming = [
-            job for job in self.upcoming if not (vote(job["id"]) or applied(job["id"]))
-        ]
+        self.upcoming = [job for job in self.upcoming if not self._is_decided(job["id"])]
+
+    def _is_decided(self, job: str) -> bool:
+        return bool(self.state.vote(job) or self.state.application(job).value("stage"))
 
     def advance(self) -> None:
         self.voted.append(self.upcoming.pop(0))
