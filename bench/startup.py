@@ -4,6 +4,7 @@ Every visit is made by Chromium, throttled to 4G. A cold one has a new profile; 
 the next tab in that profile. Times are from the start of navigation, by the page's own clock.
 """
 
+import json
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,7 +12,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import get_args
 
-from playwright.sync_api import BrowserContext, sync_playwright
+from playwright.sync_api import BrowserContext, CDPSession, Playwright, sync_playwright
 
 from bench.charts import bars
 from bench.page import Section, Target, table
@@ -33,8 +34,9 @@ FOUR_G = {
 # The baseline is always the moment that the empty page's Python runs, on the same kind of visit.
 ROWS = [
     ("Results visible", "pyodide", "cold", "visible", 0.08),
-    ("App ready on Pyodide", "pyodide", "cold", "ready", 0.7),
-    ("App ready on Pyodide", "pyodide", "cached", "ready", 0.55),
+    ("A vote accepted", "pyodide", "cold", "accepted", 0.08),
+    ("App ready on Pyodide", "pyodide", "cold", "ready", 0.6),
+    ("App ready on Pyodide", "pyodide", "cached", "ready", 0.5),
     ("App ready on MicroPython", "micropython", "cold", "ready", 0.15),
 ]
 PAGES = [
@@ -63,8 +65,28 @@ new MutationObserver(() => {
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-ready"] });
 """
 
+# Presses the first Yes as soon as it is drawn. Without early.js, the form loads another document.
+VOTER = """
+sessionStorage.began ??= performance.timeOrigin;
+const accept = (at) =>
+  (window.accepted ??= (performance.timeOrigin + at - sessionStorage.began) / 1000);
+new PerformanceObserver((list) => {
+  for (const each of list.getEntries()) {
+    if (each.redirectCount) accept(each.redirectEnd);
+    if (each.name.includes("/forms/vote") && each.responseStatus == 204) accept(each.responseEnd);
+  }
+}).observe({ entryTypes: ["navigation", "resource"] });
+new MutationObserver(() => {
+  const yes = document.querySelector("button[value=yes]");
+  if (!yes || sessionStorage.pressed) return;
+  sessionStorage.pressed = true;
+  requestAnimationFrame(() => setTimeout(() => yes.click()));
+}).observe(document, { subtree: true, childList: true });
+"""
+
 RESULT = """() => ({
   ...moments,
+  answered: performance.getEntriesByType("navigation")[0].responseEnd,
   bytes: performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0),
 })"""
 
@@ -102,6 +124,9 @@ def section(effort: float) -> Section:
             f"""Chromium, throttled to 9 Mbit/s and 60 ms, opens a search for “nurse” in {JOBS}. A
             cold visit has a new profile, and a cached one is the next tab in it. Results are
             visible once a frame has drawn them, and the app is ready once Python handles input.
+            On a cold visit of its own, Yes is pressed in that first frame, and the vote is accepted
+            once the server has answered. A cached visit goes through the service worker, which is
+            already running and is throttled too.
             The baseline is an empty page on PyScript and Pyodide as they are shipped, self-hosted
             and gzipped, until its Python runs. The pages take turns, and each figure is the median
             of {len(rounds)} visits, by the page's own clock.""",
@@ -124,27 +149,59 @@ def _round(urls: dict[str, str]) -> dict[tuple[str, str], dict[str, float]]:
     visits = {}
     with sync_playwright() as playwright:
         for page, url in urls.items():
-            with (
-                TemporaryDirectory() as profile,
-                playwright.chromium.launch_persistent_context(
-                    profile, executable_path=find_chromium(), args=ARGS
-                ) as browser,
-            ):
-                time.sleep(2)  # Chromium goes on starting up after it first answers.
+            with _new_profile(playwright) as browser:
                 for visit in ("cold", "cached"):
-                    visits[page, visit] = _visit(browser, url)
+                    visits[page, visit] = _visit(browser, url, has_worker=page != "empty")
+        with _new_profile(playwright) as browser:
+            visits["pyodide", "cold"]["accepted"] = _vote(browser, urls["pyodide"])
     return visits
 
 
-def _visit(browser: BrowserContext, url: str) -> dict[str, float]:
+@contextmanager
+def _new_profile(playwright: Playwright) -> Iterator[BrowserContext]:
+    with (
+        TemporaryDirectory() as profile,
+        playwright.chromium.launch_persistent_context(
+            profile, executable_path=find_chromium(), args=ARGS
+        ) as browser,
+    ):
+        time.sleep(2)  # Chromium goes on starting up after it first answers.
+        yield browser
+
+
+def _visit(browser: BrowserContext, url: str, has_worker: bool) -> dict[str, float]:
     with browser.new_page() as page:
         page.add_init_script(STOPWATCH)
-        devtools = browser.new_cdp_session(page)
-        devtools.send("Network.enable")
-        devtools.send("Network.emulateNetworkConditions", FOUR_G)
+        _throttle(browser.new_cdp_session(page))
         page.goto(url, wait_until="commit")
         page.wait_for_function("window.moments?.ready", polling=250, timeout=120_000)
-        return page.evaluate(RESULT)
+        result = page.evaluate(RESULT)
+        if has_worker:
+            page.evaluate("navigator.serviceWorker.ready.then(() => null)")
+    if result["answered"] < FOUR_G["latency"]:
+        raise RuntimeError("The page came faster than the throttle allows.")
+    return result
+
+
+def _vote(browser: BrowserContext, url: str) -> float:
+    with browser.new_page() as page:
+        page.add_init_script(VOTER)
+        _throttle(browser.new_cdp_session(page))
+        page.goto(url, wait_until="commit")
+        return page.wait_for_function("window.accepted", polling=250).json_value()
+
+
+def _throttle(devtools: CDPSession) -> None:
+    """The page, and any service worker: that makes its requests past the page's throttle."""
+    commands = [("Network.enable", {}), ("Network.emulateNetworkConditions", FOUR_G)]
+    for method, params in commands:
+        devtools.send(method, params)
+    for target in devtools.send("Target.getTargets")["targetInfos"]:
+        if target["type"] == "service_worker" and target["url"].startswith("http"):
+            session = devtools.send("Target.attachToTarget", {"targetId": target["targetId"]})
+            for number, (method, params) in enumerate(commands):
+                message = json.dumps({"id": number, "method": method, "params": params})
+                devtools.send("Target.sendMessageToTarget", session | {"message": message})
 
 
 @contextmanager

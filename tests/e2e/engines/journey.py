@@ -1,4 +1,4 @@
-"""Search, scores, voting and recovery in Firefox and WebKit.
+"""Search, scores, voting, recovery and working offline in Firefox and WebKit.
 
 `make test-browsers` names this file. Its own name keeps it out of `make test`.
 """
@@ -11,6 +11,7 @@ from sqlalchemy import select
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import reports
 from tests.e2e.engines import drivers
+from tests.e2e.test_offline import IS_KEPT
 from tests.proxy import FaultProxy
 from tests.servers import Server, wait_until
 
@@ -103,3 +104,26 @@ def test_search_scores_votes_and_recovery_on_the_next_load(page, proxy, site):
         votes += unsaved
         wait_until(lambda: recorded(site.data) == votes and not page.status)  # noqa: B023
         assert page.all("[data-vote]", "dataset.jobId") == [job for job, _ in votes]
+
+
+def test_with_the_server_stopped_the_carousel_opens_and_its_votes_arrive_later(page, site):
+    page.url = site.url
+    page.open("/carousel")
+    page.driver.execute_script(f"""
+        const check = () => ({IS_KEPT})().then((kept) =>
+          kept ? document.body.setAttribute("data-kept", "") : setTimeout(check, 200));
+        check();""")
+    wait_until(lambda: page.all("[data-kept]", "tagName"), 90)
+    site.stop()
+
+    page.open("/shortlist")
+    page.open("/carousel")
+    votes = []
+    for _ in range(3):
+        [job] = wait_until(lambda: page.all("#card", "dataset.jobId"))
+        page.driver.execute_script("document.getElementById('yes-card').click()")
+        votes.append((job, "yes"))
+    page.open("/shortlist")
+    wait_until(lambda: sorted(page.all("[data-job-id]", "dataset.jobId")) == sorted(dict(votes)))
+    site.start()
+    wait_until(lambda: recorded(site.data) == votes and not page.status, 90)
