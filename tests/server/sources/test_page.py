@@ -149,7 +149,7 @@ def test_a_poll_follows_a_refresh_and_a_removal(operator, stand_in, catalogue):
     stand_in.fault = lambda *_: Answer(500)
     operator.post(f"{PATH}/{number}/refresh")
     assert poll()["state"] == "pending"
-    headers = {"Prefer": "wait=0", "Accept": "application/x-ndjson"}
+    headers = {"Prefer": "wait=1", "Accept": "application/x-ndjson"}
     streamed = operator.get(f"{PATH}/progress?ids={number}", headers=headers)
     assert [json.loads(line) for line in streamed.text.split("\n") if line] == [{number: poll()}]
     catalogue.work()

@@ -23,6 +23,13 @@ def change(catalogue, **values):
         registry.change(connection, number, **values)
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def test_a_source_is_fetched_when_due_and_by_one_worker(catalogue, stand_in):
     catalogue.follow(stand_in.address("Ashby"))
     catalogue.work()
@@ -94,9 +101,10 @@ def test_a_hung_refresh_holds_up_no_vote_or_score_and_outlasts_its_worker(catalo
         assert (catalogue.source().is_running, catalogue.source().problem) == (True, "")
 
         [worker] = server.worker_ids()
-        [refresher] = psutil.Process(worker).children()
+        refreshers = psutil.Process(worker).children()
+        assert refreshers
         os.kill(worker, signal.SIGKILL)
-        wait_until(lambda: not refresher.is_running() or refresher.status() == "zombie")
+        wait_until(lambda: all(map(has_ended, refreshers)))
         assert catalogue.open() == ALL
         stand_in.fault = None
         change(catalogue, lease=0)  # Rather than wait for it to run out.

@@ -130,7 +130,7 @@ def load_file(
     with database.write() as connection:
         if number := membership.source_number(connection, source):
             done = {"refreshed": time.time(), "result": result, "problem": "", "fingerprint": ""}
-            registry.change(connection, number, file_name=path.name, **done)
+            registry.change(connection, number, file_name=click.format_filename(path.name), **done)
     echo_result(result)
     return summary
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from starlette.concurrency import run_in_threadpool
 from fewer.asgi import Refusal
 from fewer.messages import STREAM
 from shortlist.contract.limits import MAX_HOLD_SECONDS
+from shortlist.server.api.holding import preference
 from shortlist.server.api.ids import Ids
 from shortlist.server.assets import Assets
 from shortlist.server.catalogue import membership
@@ -216,10 +216,9 @@ def _polling(site: Site) -> APIRouter:
         ids: Ids, prefer: Annotated[str, Header()] = "", accept: Annotated[str, Header()] = ""
     ) -> Response:
         """A poll. Until the poller's next tick, each change is sent as a line of its own."""
-        offer = re.search(r"\bwait=(\d{1,4})", prefer)
-        if not offer or STREAM not in accept:
+        wait = min(preference(prefer, "wait"), MAX_HOLD_SECONDS)
+        if not wait or STREAM not in accept:
             return JSONResponse(await run_in_threadpool(look, ids))
-        wait = min(int(offer[1]), MAX_HOLD_SECONDS)
         headers = {"Preference-Applied": f"wait={wait}", "X-Accel-Buffering": "no"}
         return StreamingResponse(changes(ids, time.monotonic() + wait), 200, headers, STREAM)
 

@@ -82,7 +82,7 @@ def _web_address(text: str) -> httpx.URL:
     try:
         url = httpx.URL(f"https://{text}" if bare else text)
         sound = url.scheme in ("http", "https") and re.fullmatch(r"[\w.:-]+", url.host)
-        if sound and (url.port or 0) < 2**16 and len(text) <= MAX_LENGTH:
+        if sound and (url.port or 0) < 2**16 and len(str(url)) <= MAX_LENGTH:
             return url
     except (httpx.InvalidURL, UnicodeError):
         pass

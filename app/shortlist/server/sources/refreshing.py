@@ -82,7 +82,7 @@ class _Refresh:
     def run(self) -> Exception | None:
         try:
             if self._source.attempts > schedule.MAX_ATTEMPTS:
-                raise StorageError("Each worker that started on it ended before it had finished.")
+                raise UnreadableFile("Each worker that started on it ended before it finished.")
             self._download_and_read()
         except LeaseLost:
             raise
@@ -189,9 +189,11 @@ class _Refresh:
             values = {"problem": error.cause, "result": results.of_question(self._summary, error)}
         elif isinstance(error, (*UNAVAILABLE, OSError)):
             values = {"problem": f"It could not be saved: {cause(error)}.", "soon": True}
+        elif isinstance(error, StorageError):
+            values["soon"] = True
         elif isinstance(error, FetchError):
             values |= {"soon": error.passing, "wait": error.retry_after}
-        elif not isinstance(error, UnreadableFile | StorageError):
+        elif not isinstance(error, UnreadableFile):
             log.error("The source %r could not be read.", self._source.label, exc_info=error)
             values = {"problem": "Something went wrong. The worker's log says what."}
         if self._source.is_draft:
