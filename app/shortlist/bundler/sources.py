@@ -13,7 +13,13 @@ INCLUDED = (
     "shortlist/contract/limits.py",
     "shortlist/screens/**/*.py",
 )
-LEFT_OUT = {"fewer/asgi.py", "fewer/blocking.py", "fewer/testing.py", "shortlist/browser/desk.py"}
+LEFT_OUT = {
+    "fewer/asgi.py",
+    "fewer/blocking.py",
+    "fewer/testing.py",
+    "shortlist/browser/desk.py",
+    "shortlist/browser/sources.py",
+}
 
 
 def read(folder: Path, *patterns: str) -> dict[str, bytes]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from shortlist.screens.carousel import CarouselScreen
 from shortlist.screens.job import JobScreen
+from shortlist.screens.paste import PasteScreen
 from shortlist.screens.profile import ProfileScreen
 from shortlist.screens.search import SearchScreen
 from shortlist.screens.shortlist import ShortlistScreen
@@ -37,6 +38,7 @@ ROUTES = [
     Route("/carousel", CarouselScreen, "Carousel"),
     Route("/shortlist", ShortlistScreen, "Shortlist"),
     Route("/profile", ProfileScreen, "Profile"),
+    Route("/paste", PasteScreen),
 ]
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from shortlist.browser.pages.carousel import CarouselPage
 from shortlist.browser.pages.job import JobPage
 from shortlist.browser.pages.page import Page
+from shortlist.browser.pages.paste import PastePage
 from shortlist.browser.pages.profile import ProfilePage
 from shortlist.browser.pages.search import SearchPage
 from shortlist.browser.pages.shortlist import ShortlistPage
@@ -21,6 +22,7 @@ PAGES: dict[str, type[Page]] = {
     "carousel": CarouselPage,
     "shortlist": ShortlistPage,
     "profile": ProfilePage,
+    "paste": PastePage,
 }
 
 

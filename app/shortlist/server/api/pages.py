@@ -33,6 +33,7 @@ Disallow: /forms/
 Disallow: /metrics
 Disallow: /ops
 Disallow: /paste
+Disallow: /paste
 Disallow: /profile
 Disallow: /shortlist
 """
