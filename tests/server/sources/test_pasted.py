@@ -53,7 +53,7 @@ def every_call(client, job, neighbour):
         for method, operation in operations.items():
             names = {each["name"] for each in operation.get("parameters", ())}
             if "requestBody" in operation or (method != "get" and not names):
-                continue  # Reports and batches are tried below. The rest name no job.
+                continue  # Those with a body have a test of their own. The rest name no job.
             assert {
                 each["name"] for each in operation.get("parameters", ()) if each["required"]
             } <= {
@@ -107,10 +107,25 @@ def test_another_visitor_cannot_reach_it_by_any_route(client, new_client, job, n
                 assert answer.replace(job, UNKNOWN) == send(method, url.replace(job, UNKNOWN)), url
         worker.drain()
     assert other.get(f"/jobs/{job}").status_code == 404
-    assert report(other, job) == report(other, UNKNOWN) == "rejected"
-    owner = client.get("/api/me").json()["id"]
-    assert report(other, job, owner=owner) == report(other, UNKNOWN, owner=owner) == "retry"
     assert client.get(f"/api/jobs/{job}").is_success
+
+
+def test_nor_by_naming_it_in_a_body_a_report_or_a_form(client, new_client, job):
+    other, owner = new_client(), client.get("/api/me").json()["id"]
+    kinds = {"vote": {}, "view": {}, "note": {"text": "x"}}
+    kinds["stage"] = {"stage": "applied", "on": "2026-01-05"}
+    for kind, data in kinds.items():
+        assert report(client, job, kind, **data) == "stored"
+        assert {report(other, id, kind, **data) for id in (job, UNKNOWN)} == {"rejected"}
+        assert {report(other, id, kind, owner, **data) for id in (job, UNKNOWN)} == {"retry"}
+    for form in ("vote", "view"):
+        assert other.post(f"/forms/{form}?job={job}", data={"choice": "yes"}).status_code == 422
+
+    for path, operations in other.get("/api/openapi.json").json()["paths"].items():
+        for method in (name for name in operations if "requestBody" in operations[name]):
+            body = {"job": job, "ids": [job], "have": [], "exclude": [job]}
+            assert SECRET not in other.request(method, path, json=body).text, path
+    assert job not in other.get("/api/me/export").text
 
 
 def test_it_changes_no_count_or_suggestion(client, new_client, posting, neighbour):
