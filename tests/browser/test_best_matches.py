@@ -118,7 +118,7 @@ def test_the_carousel_keeps_the_card_on_show_and_reorders_the_rest(tab, device):
 @pytest.fixture
 def tuning(tab, client):
     client.put("/api/profile", json={"resume": "Registered nurse on a hospital ward."})
-    tab.open("/").press("Roles and words to avoid")
+    tab.open("/").press("Tune matches")
     return tab
 
 

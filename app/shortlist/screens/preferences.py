@@ -23,7 +23,6 @@ def form(preferences: Preferences) -> Html:
         h("p.quiet.small", "Put commas between them. They shift the order, and never a score."),
         h("div.actions", h("button.primary", "Save"), button("Cancel", "tune")),
         id="preferences-form",
-        aria_label="Roles and words to avoid",
     )
 
 

@@ -202,9 +202,7 @@ class SearchScreen(RankedScreen):
         if found["sort"] != "match" or self.state.settings.preferences() is None:
             return None
         expanded = "true" if self.tuning else "false"
-        return button(
-            "Roles and words to avoid", "tune", ".link", id="tune", aria_expanded=expanded
-        )
+        return button("Tune matches", "tune", ".link", id="tune", aria_expanded=expanded)
 
     def _preferences(self) -> Html | None:
         stated = self.state.settings.preferences()

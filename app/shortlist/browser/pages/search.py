@@ -163,6 +163,7 @@ class SearchPage(RankedPage):
         self.tab.clear_error(self._tuning_problem)
         self._report("preferences", stated)
         self._set_tuning(False)
+        self.tab.document.scroll_to(0)  # Or the new order would only be offered.
         self.when_saved(self.refresh)
 
     def _set_tuning(self, tuning: bool) -> None:
