@@ -22,6 +22,7 @@ MEASURES = (
     "shortlist_votes",
     "memory",
     "catalogue",
+    "ranking",
     "sources",
 )
 QUICK_EFFORT = 0.2

@@ -152,7 +152,7 @@ def _import_crosses(source: Store, target: Store, count: int) -> None:
     bodies = summaries.unpacked(np.array([_parts(job)[0]["body"][0] for job in parents]))
     neighbours = np.argsort(-bodies @ bodies.T, axis=1)[:, 1 : NEIGHBOURS + 1].tolist()
     postings = (
-        Posting(title, reference=str(n), employer=f"Employer {n}")
+        Posting(title=title, reference=str(n), employer=f"Employer {n}")
         for n, title in enumerate(islice(cycle(titles), count))
     )
     chance = random.Random(0)

@@ -12,7 +12,7 @@ from shortlist.server.catalogue import jobs, related
 from shortlist.server.catalogue.groups import group_key
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.catalogue.job_types import job_types
-from shortlist.server.catalogue.search import Query, deal, find, matching_numbers, undecided_numbers
+from shortlist.server.catalogue.search import Query, deal, find, matching_numbers
 from shortlist.server.catalogue.terms import terms
 from shortlist.server.catalogue.wording import Change
 from shortlist.server.postings.posting import Posting
@@ -293,7 +293,7 @@ def test_postings_of_one_job_are_one_card_and_one_decision(catalogue):
     job = {"title": "Welder", "employer": "Oak", "description": "Weld. Apply by May 5, 2025."}
     catalogue.load(a=job, b=job, other=job | {"description": "Weld underwater."})
     assert catalogue.dealt() == ["b", "other"]
-    assert len(undecided_numbers(catalogue.connection, "me", Query())) == 2
+    assert len(deal(catalogue.connection, "", "me", Query())) == 2
     assert catalogue.dealt(exclude=["b"]) == ["other"]
     with catalogue.database.write() as writing:
         writing.execute(insert(choices).values(("me", "a", "vote", "no", 1, "report")))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, RowMapping, Text, cast, func, select
 
 from shortlist.contract.lists import Suggestions
-from shortlist.server.catalogue import employers, index, ranking
+from shortlist.server.catalogue import employers, index, relevance
 from shortlist.server.catalogue.index import Numbers
 from shortlist.server.catalogue.job_types import JobType
 from shortlist.server.catalogue.jobs import LISTED, SAFE_ID, jobs_by_number
@@ -71,15 +71,6 @@ def matching_numbers(connection: Connection, query: Query) -> Numbers:
     return search.listing.numbers[search.ordered()]
 
 
-def undecided_numbers(
-    connection: Connection, visitor: str, query: Query, *, exclude: Collection[str] = ()
-) -> Numbers:
-    """The number of every job that `deal` could give, newest first."""
-    search = Search(connection, query)
-    listing = search.listing
-    return listing.numbers[listing.one_a_group(search.undecided(visitor, exclude))]
-
-
 def deal(
     connection: Connection,
     resume: str,
@@ -99,7 +90,7 @@ def deal(
 
 def word_likeness(connection: Connection, listing: Listing, resume: str) -> NDArray[np.int64]:
     """For each job, how much it has of the résumé's most telling words."""
-    return listing.weigh(connection, ranking.for_resume(resume, ranking.vocabulary(connection)))
+    return listing.weigh(connection, relevance.for_resume(resume, relevance.vocabulary(connection)))
 
 
 def suggestions(connection: Connection) -> Suggestions:
@@ -128,7 +119,7 @@ class Search:
         keys: list[NDArray[Any]] = []
         match self.query.sort:
             case "relevance":
-                keys = [-listing.weigh(self.connection, ranking.for_search(self.wording))]
+                keys = [-listing.weigh(self.connection, relevance.for_search(self.wording))]
             case "pay":
                 # Sums in different currencies cannot be compared, so each has its turn.
                 unpaid = (listing.pay == 0) & (listing.hourly_pay == 0)
@@ -153,12 +144,12 @@ class Search:
 
     def cards(self, resume: str, visitor: str, exclude: Collection[str]) -> Places:
         """One posting of each undecided job, those with most of the résumé's words first."""
-        places = self.undecided(visitor, exclude)
+        places = self._undecided(visitor, exclude)
         if resume:
             places = _sorted(places, -word_likeness(self.connection, self.listing, resume))
         return self.listing.one_a_group(places)
 
-    def undecided(self, visitor: str, exclude: Collection[str]) -> Places:
+    def _undecided(self, visitor: str, exclude: Collection[str]) -> Places:
         decided = select(choices.c.job).where(
             choices.c.visitor == visitor,
             choices.c.kind.in_(DECISIONS),
@@ -184,7 +175,7 @@ def _passing(connection: Connection, listing: Listing, query: Query) -> Mask:
         rates = np.where(listing.hourly_pay > 0, listing.hourly_pay, salaried)
         passing &= rates >= float(query.min_hourly_pay)
     if query.job_types:
-        types = ranking.Weights((type_term(name),) for name in query.job_types)
+        types = relevance.Weights((type_term(name),) for name in query.job_types)
         passing &= listing.weigh(connection, types) > 0
 
     conditions: list[ColumnElement[bool]] = []

@@ -124,9 +124,9 @@ class Preparer:
                 del self.unprepared[by_id[id]]
 
     def _prepare(self, number: int) -> bool:
-        """False if the job was prepared already, or another worker has claimed it."""
+        """False if another worker has claimed the job. Otherwise it is no longer unprepared."""
         if (job := self.unprepared.get(number)) is None:
-            return False
+            return True
         with self._database.read() as connection:
             self._read(connection, [number])
         if number not in self.unprepared:
