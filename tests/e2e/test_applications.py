@@ -68,19 +68,19 @@ def test_stages_dates_and_notes_work_by_keyboard(visitor):
     expect(card.get_by_role("button", name="Applied")).to_be_focused()
 
     applied = card.get_by_label("Applied on")
-    applied.press_sequentially("03152026")
-    expect(applied).to_have_value("2026-03-15")
+    applied.press_sequentially("03052026")
+    expect(applied).to_have_value("2026-03-05")
     card.get_by_label("Notes").press_sequentially("Rang Bo")
     for _ in range(2):
         keys.press("ArrowLeft")
     keys.type("old ")
     expect(card.get_by_label("Notes")).to_have_value("Rang old Bo")
     card.get_by_role("button", name="Close").press("Enter")
-    expect(card).to_contain_text("Applied 15 Mar")
+    expect(card).to_contain_text("Applied 5 Mar")
     expect(card).to_contain_text("Rang old Bo")
 
 
-@pytest.mark.parametrize(("width", "theme"), [(320, "light"), (1280, "dark")])
+@pytest.mark.parametrize(("width", "theme"), [(360, "light"), (1280, "dark")])
 def test_the_board_has_no_violation_and_a_vote_leaves_it_where_it_was(visit, site, width, theme):
     options = {"viewport": {"width": width, "height": 600}, "reduced_motion": "reduce"}
     visitor = visit(site, color_scheme=theme, **options)

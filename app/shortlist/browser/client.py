@@ -129,9 +129,6 @@ class Client:
     def vote(self, job: str, choice: str | None) -> None:
         self.choose("vote", job, choice=choice)
 
-    def mark_applied(self, job: str, applied: bool) -> None:
-        self.choose("applied", job, applied=applied)
-
     def view(self, job: Job) -> None:
         counted, self.already_viewed = self.already_viewed, ""
         if counted == job["id"]:

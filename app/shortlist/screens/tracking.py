@@ -36,7 +36,9 @@ def panel(job: JobSummary, state: VisitorState) -> Html:
         "section.panel.tracking",
         h("div.bar", h("h2", "Your application"), h("div.stages", applied)),
         changes(application),
-        editor(job, application) if kept else h("div.editor", _note(job["id"], application), id="editor-" + job["id"]),
+        editor(job, application)
+        if kept
+        else h("div.editor", _note(job["id"], application), id="editor-" + job["id"]),
         data_tracked=job["id"],
     )
 

@@ -1,4 +1,4 @@
-"""Any schedule of faults: no report lost, none counted twice, and the last choice wins."""
+"""Any schedule of faults: nothing lost or counted twice, the last choice wins, and notes merge."""
 
 from contextlib import closing
 from functools import partial
@@ -11,6 +11,8 @@ from sqlalchemy import event, select
 from fewer import Outbox, Response
 from fewer.outbox.batches import BatchSender
 from fewer.outbox.owner import Owner
+from shortlist.browser.notes import NoteDrafts
+from shortlist.screens.note import Note
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.samples import sample_postings
 from shortlist.server.storage import tables
@@ -26,6 +28,9 @@ uses = st.one_of(
     step("vote", tabs, jobs, choices),
     step("vote", tabs, st.sampled_from([*JOBS, NO_SUCH_JOB]), choices),
     step("set_stage", tabs, jobs, st.sampled_from(["applied", "offer", None])),
+    step("type_note", tabs, jobs, st.booleans(), st.just(True)),
+    step("type_note", tabs, st.just(JOBS[0]), st.booleans(), st.booleans()),
+    step("read_note", tabs, jobs),
     step("view", tabs, jobs, st.booleans()),
     step("navigate", tabs),
     step("open"),
@@ -122,4 +127,17 @@ def test_the_simulation_fails_if_a_tab_ignores_a_sign_in_in_another(database, mo
 def test_the_simulation_fails_if_a_report_is_blamed_for_a_shared_batch(database, monkeypatch):
     monkeypatch.setattr(Response, "is_lasting_refusal", False)
     with pytest.raises(AssertionError, match=r"^dropped for no cause"):
+        simulate(database, shrink=False)
+
+
+def test_the_simulation_fails_if_the_latest_note_simply_wins(database, monkeypatch):
+    texts = Note.texts
+    monkeypatch.setattr(Note, "texts", lambda note: texts(note)[-1:])
+    with pytest.raises(AssertionError, match=r"^a text was overwritten"):
+        simulate(database, shrink=False)
+
+
+def test_the_simulation_fails_if_a_draft_replaces_one_that_it_has_not_seen(database, monkeypatch):
+    monkeypatch.setattr(NoteDrafts, "_any_unseen", lambda *arguments: False)
+    with pytest.raises(AssertionError, match=r"^lost"):
         simulate(database, shrink=False)

@@ -6,14 +6,17 @@ schedule is a list of calls to `World`'s steps; `settle` and `check` then judge 
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 from fewer import Response
 from fewer.testing import FakeBrowser, Tab
 from shortlist.browser.client import Client
+from shortlist.screens.note import Note
 from shortlist.screens.state import VisitorState
 from shortlist.server import delivery
-from shortlist.server.visitors import history, reports
+from shortlist.server.visitors import history, notes, reports
 from shortlist.server.visitors.tokens import new_visitor_id
+from tests.fewer.simulation.edits import Edits
 
 JOBS = ["sample-001", "sample-002"]
 NO_SUCH_JOB = "withdrawn"
@@ -49,9 +52,14 @@ class Made:
         return kind, data["job"], value, self.report["at"]
 
 
+def _texts(made):
+    return [each.report["data"]["text"] for each in made if each.report["kind"] == "note"]
+
+
 class WatchedClient(Client):
     def __init__(self, world, tab, session):
         self.world, self.tab = world, tab
+        self.fields = {}
         super().__init__(tab, VisitorState(session))
         self.outbox.capacity = world.capacity or self.outbox.capacity
         add = self.outbox.add
@@ -74,6 +82,7 @@ class World:
         self.weather = "answered"
         self.clients = []
         self.made = []
+        self.edits = Edits()
         self.dropped = {}
         self._in_transit = []
         self._on_disk = {}, 0  # localStorage, and how many reports had been made by then.
@@ -107,7 +116,25 @@ class World:
         self._use(tab).vote(job, choice)
 
     def set_stage(self, tab, job, stage):
-        self._use(tab).choose("stage", job, stage=stage, on=None)
+        day = date(2026, 1, 1) + timedelta(len(self.made))
+        self._use(tab).choose("stage", job, stage=stage, on=str(day))
+
+    def type_note(self, tab, job, deleting, redrawn):
+        """Unless it has been `redrawn`, the field still holds what was last typed in it."""
+        client = self._use(tab)
+        note = client.state.application(job).note
+        fresh = redrawn or job not in client.fields
+        shown, seen = (note.text(), note.seen()) if fresh else client.fields[job]
+        client.fields[job] = self.edits.edit(shown, deleting), seen
+        client.notes.save(job, *client.fields[job])
+
+    def read_note(self, tab, job):
+        """As opening a job's page does."""
+        client = self._use(tab)
+        client.recall_queued_votes()
+        with self.database.read() as connection:
+            note = notes.notes_on(connection, client.outbox.owner, [job])[job]
+        client.state.add_tracking(job, {"choices": {}, "note": note.versions()})
 
     def view(self, tab, job, online):
         self._use(tab).view({"id": job, "online": online})
@@ -211,6 +238,7 @@ class World:
         with self.database.read() as connection:
             rows = history.export(connection, visitor)
             standing = history.choices_on(connection, visitor, JOBS)
+            noted = notes.notes_on(connection, visitor, JOBS)
         counted = Counter((row["kind"], row["job"], row["value"], row["at"]) for row in rows)
         assert counted <= Counter(made.row for made in theirs), "counted twice"
 
@@ -220,15 +248,22 @@ class World:
                 full = self.capacity and reason == "outbox full"
                 assert full or made.report["data"]["job"] == NO_SUCH_JOB, "dropped for no cause"
             elif made.durable or made.tab in self.browser.tabs:
-                assert made.report["id"] in applied, "lost"
+                assert made.report["id"] in applied or self._was_replaced(made, theirs), "lost"
 
         for job in JOBS:
+            stored = [m for m in theirs if m.row[1] == job and m.report["id"] in applied]
+            self.edits.check(_texts(stored), noted[job].text())
             for kind in ("vote", "stage"):
-                rivals = [m for m in theirs if m.row[:2] == (kind, job)]
-                rivals = [m for m in rivals if m.report["id"] in applied]
+                rivals = [m for m in stored if m.row[0] == kind]
                 if rivals and not self._could_not_know(rivals[-1], rivals):
                     value, at = rivals[-1].row[2:]
                     assert standing[job][kind] == {"value": value, "at": at}, "an old choice won"
+                    if kind == "stage" and value:
+                        day = rivals[-1].report["data"]["on"]
+                        assert standing[job][value + "_on"]["value"] == day, "an old day won"
+
+    def _was_replaced(self, made, theirs):
+        return any(self.edits.is_behind(text, _texts(theirs)) for text in _texts([made]))
 
     def record(self, report, tab):
         durable = not self.browser.broken >= {"set", "mirror"}
@@ -254,6 +289,10 @@ class World:
 
     def _sign_in(self, client):
         client.state.session["latest"] = self._latest()
+        if client.outbox.owner != self.visitor:  # A real page would start afresh.
+            client.fields.clear()
+            for application in map(client.state.application, JOBS):
+                application.note, application.writer = Note(), ""
         client.outbox.owner = self.visitor
 
     def _leave(self, request):
