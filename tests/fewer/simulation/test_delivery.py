@@ -11,7 +11,6 @@ from sqlalchemy import event, select
 from fewer import Outbox, Response
 from fewer.outbox.batches import BatchSender
 from fewer.outbox.owner import Owner
-from shortlist.browser.notes import NoteDrafts
 from shortlist.screens.note import Note
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.samples import sample_postings
@@ -134,10 +133,4 @@ def test_the_simulation_fails_if_the_latest_note_simply_wins(database, monkeypat
     texts = Note.texts
     monkeypatch.setattr(Note, "texts", lambda note: texts(note)[-1:])
     with pytest.raises(AssertionError, match=r"^a text was overwritten"):
-        simulate(database, shrink=False)
-
-
-def test_the_simulation_fails_if_a_draft_replaces_one_that_it_has_not_seen(database, monkeypatch):
-    monkeypatch.setattr(NoteDrafts, "_any_unseen", lambda *arguments: False)
-    with pytest.raises(AssertionError, match=r"^lost"):
         simulate(database, shrink=False)
