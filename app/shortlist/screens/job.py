@@ -96,8 +96,8 @@ class JobScreen(Screen):
         return [
             steps,
             ("job-head", self._head()),
-            ("job-tracking", self.posting and tracking.panel(self.posting, self.state)),
             ("job-match", self._match()),
+            ("job-tracking", self.posting and tracking.panel(self.posting, self.state)),
             (
                 "job-text",
                 [
