@@ -29,7 +29,7 @@ def fit_and_save(model: Model) -> None:
             if data.fingerprint(asked.text) == fingerprint:
                 signs.append(evidence.nearest(asked.text, row, same_work, resume).signs)
                 met.append(label == "1")
-    fitted = LogisticRegression(C=100, fit_intercept=False, max_iter=500)
+    fitted = LogisticRegression(C=100, fit_intercept=False, class_weight="balanced", max_iter=500)
     fitted.fit([list(row.values()) for row in signs], met)
     weights = dict(zip(signs[0], fitted.coef_[0].round(2).tolist(), strict=True))
     evidence.WEIGHTS.write_text(json.dumps(weights, indent=2, ensure_ascii=False) + "\n", "utf-8")

@@ -1,16 +1,32 @@
 """`python -m bench.quality [NAME...]` runs these measures, or all."""
 
 import sys
+from functools import cache
 
 import click
 
-from bench.quality import cost, data, requirements, titles
+from bench.quality import candidates, cost, data, facts, ranking, requirements, titles
 from shortlist.server.matching.matcher import Matcher
 from shortlist.server.matching.model import load_model
 
+
+class RememberingMatcher(Matcher):
+    """Prepares each job once, however many measures use it."""
+
+    def __init__(self) -> None:
+        super().__init__(load_model())
+        self.embed_job = cache(super().embed_job)
+
+
+matcher = cache(RememberingMatcher)
 MEASURES = {
     "requirements": requirements.report,
-    "titles": lambda: titles.report(Matcher(load_model())),
+    "ranking": lambda: ranking.report(matcher(), "second_held_out"),
+    "first-ranking": lambda: ranking.report(matcher(), "first_held_out"),
+    "facts": lambda: facts.report(matcher(), "second"),
+    "first-facts": lambda: facts.report(matcher(), "first"),
+    "candidates": lambda: candidates.report(matcher()),
+    "titles": lambda: titles.report(matcher()),
     "cost": cost.report,
 }
 

@@ -66,6 +66,8 @@ def test_what_is_plainly_needed_and_plainly_missing_is_a_blocker(match, asked, e
         "3.5 years of bookkeeping experience",
         "A master's degree in accounting or equivalent experience",
         "Proficiency in MS Excel",
+        "A bachelor's degree and preferably ten years of bookkeeping experience",
+        "A driver's license and two years of driving experience",
     ],
 )
 def test_in_doubt_there_is_no_blocker(match, asked):
@@ -75,6 +77,11 @@ def test_in_doubt_there_is_no_blocker(match, asked):
 def test_years_in_another_line_of_work_do_not_count(match):
     developer = Posting(title="Developer", qualifications="- Two years of software development")
     assert kinds(match(GRADUATE, developer)) == ["years"]
+
+
+def test_a_degree_alone_under_a_heading_is_required(match):
+    description = "## Qualifications\n- A Juris Doctor degree."
+    assert kinds(match(GRADUATE, job(description=description))) == ["degree"]
 
 
 def test_nothing_under_preferred_is_a_blocker(match):

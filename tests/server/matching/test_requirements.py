@@ -31,6 +31,7 @@ def asked(**texts):
         "Generous paid time off",
         "Perform other duties as assigned.",
         "Salary: negotiable",
+        "Civil service title: PROCUREMENT ANALYST",
     ],
 )
 def test_small_print_is_not_a_requirement(boilerplate):

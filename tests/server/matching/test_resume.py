@@ -43,6 +43,7 @@ def test_jobs_held_at_once_count_once_and_study_not_at_all():
         ("GED 2016", Degree.SCHOOL),
         ("A.A.S. in Networking", Degree.ASSOCIATE),
         ("B.Sc. (Hons) Physics", Degree.BACHELOR),
+        ("B.E. Civil Engineering", Degree.BACHELOR),
         ("BSN, 2019", Degree.BACHELOR),
         ("M.S. Geology", Degree.MASTER),
         ("MS Computer Science, 2020", Degree.MASTER),

@@ -59,6 +59,8 @@ _NO_SUBJECT = terms(
 _NOT_EXPERIENCE = re.compile(
     r"(?:within|every|after|last|past|first|up to|for the|per|with less than) (?:\w+ )?$", re.I
 )
+_NOT_WORK = re.compile(r"\W*(?:of |in )?(?:\w+ )?(?:participation|driving (?:exp|rec|hist))", re.I)
+"""A résumé would not show these."""
 _EXPERIENCE = re.compile(r"experience|^\W*(?:of|in|as|with|\w+ing)\b", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"(?:described|indicated|listed|mentioned) (?:in|above)|such experience")
 _VAGUE = terms(
@@ -76,7 +78,7 @@ _LATER = re.compile(
     re.IGNORECASE,
 )
 _WISHED = re.compile(
-    r"[,;(] ?(?:preferably|ideally)\b[^;)]*|[;(][^;(]*(?:preferred|a plus)[^;]*", re.I
+    r"[,;( ](?:preferably|ideally)\b[^;)]*|[;(][^;(]*(?:preferred|a plus)[^;]*", re.I
 )
 
 
@@ -182,6 +184,8 @@ def _route(text: str) -> Route:
         route = _with_subjects(replace(route, degree=level), text, (adjacent or [found])[-1])
     for duration in DURATION.finditer(text):
         before, after = text[: duration.start()], text[duration.end() :]
+        if _NOT_WORK.match(after):
+            continue
         if not _NOT_EXPERIENCE.search(before[-30:]) and (
             _EXPERIENCE.search(after[:90]) or "experience" in before[-50:].lower()
         ):

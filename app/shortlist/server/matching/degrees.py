@@ -84,7 +84,7 @@ def undotted(text: str) -> str:
     """With "M.S." and "B.Sc." written so that they survive the loss of their stops."""
     return _DOTTED.sub(
         lambda found: "".join(part or "" for part in found.groups()),
-        _DOTTED_MASTER.sub(r"M\1 in", text),
+        _DOTTED_MASTER.sub(r"M\1 in", text.replace("B.E. ", "BEng ").replace("B.E.,", "BEng,")),
     )
 
 

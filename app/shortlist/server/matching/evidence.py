@@ -100,6 +100,8 @@ def experience(work: str, likeness: Vectors, body: Vectors, resume: EmbeddedResu
     sure = near >= np.where(is_named | (same_job > 0.65), _SURELY, _SURELY + 0.25)
     if "duties" in work:  # As in "experience related to the duties above".
         near = np.maximum(near, _nearness([], likeness, same_job, resume))
+    elif not fields:  # "Related experience" is for the employer to judge.
+        near = near + np.float32(0.06)
     surely = years_in(compress(person.positions, sure))
     perhaps = years_in(compress(person.positions, near >= _PERHAPS))
     if "clerical" in work:  # Most jobs have some, and few résumés call it that.

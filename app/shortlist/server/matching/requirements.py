@@ -37,7 +37,7 @@ _SOFTENED = re.compile(
 )
 _ASIDE = re.compile(
     r"^.{0,160}not (?:be )?accept|^.{0,30}(?:months|years?) of (?:this|the required|such) exper"
-    r"|in their current|^.{0,120}additional years?|is evidence of"
+    r"|in their current|^.{0,120}additional years?|is evidence of|^civil service title:"
     r"|\bno (?:\w+ ){0,4}(?:requirements?|necessary|needed)\b\W*(?:for this \w+\W*)?$",
     re.IGNORECASE,
 )
@@ -48,6 +48,7 @@ _VIRTUE = re.compile(
     re.IGNORECASE,
 )
 """Every job asks for these and few résumés show them, so they get a place only if there is room."""
+_NEEDS = re.compile(r"(?:minimum |required )?(?:qualifications|requirements|education)\W*", re.I)
 _INSISTS = re.compile(r"\b(?:must|required)\b", re.IGNORECASE)
 
 
@@ -81,7 +82,7 @@ def choose(sentences: list[Classified]) -> list[Requirement]:
 
 
 def _candidates(sentences: list[Classified]) -> Iterator[Requirement]:
-    for part, group in groupby(sentences, lambda found: found.sentence.part):
+    for part, group in groupby(map(_as_headed, sentences), lambda found: found.sentence.part):
         found = list(group)
         if part == "qualifications":
             found = _entry_grade(found)
@@ -92,6 +93,15 @@ def _candidates(sentences: list[Classified]) -> Iterator[Requirement]:
             else:
                 for one in alternatives:
                     yield from _single(one, notes)
+
+
+def _as_headed(found: Classified) -> Classified:
+    """A degree or a licence under "Qualifications" is required, however briefly it is put."""
+    sentence = found.sentence
+    is_short = len(sentence.text) < 80 and not _SOFTENED.search(sentence.text)
+    if is_short and _NEEDS.fullmatch(sentence.heading) and facts(sentence.text).has_facts:
+        return replace(found, asks=max(found.asks, _SURELY), kind="required")
+    return found
 
 
 def _alternatives(sentences: list[Classified]) -> list[list[Classified]]:
@@ -219,7 +229,9 @@ def _is_mandatory(found: Classified) -> bool:
     if _SOFTENED.search(sentence.text) and (_SOFTENED.search(main) or not facts(main).has_facts):
         return False
     wished = sentence.part == "preferred" or _SOFTENED.search(sentence.heading)
-    return not wished or bool(_INSISTS.search(main))
+    return not wished or bool(
+        _INSISTS.search(main if _SOFTENED.search(sentence.text) else sentence.text)
+    )
 
 
 def _condition(first: Classified, texts: list[str], notes: list[str]) -> Condition | None:
