@@ -12,7 +12,14 @@ from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import scores
 
 WORKER = "bench"
-READY = {"state": "ready", "score": 50}
+TITLE = {"text": "A job", "met": False, "line": None}
+READY = {
+    "state": "ready",
+    "score": 50,
+    "blockers": [],
+    "reason": "A fair match.",
+    "breakdown": {"title": TITLE, "requirements": [], "parts": [], "thin": False},
+}
 
 
 def settle(database: Database, resume_key: str, jobs: Sequence[str]) -> float:

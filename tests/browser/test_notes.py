@@ -30,6 +30,7 @@ def drafts(device):
 def other(tab, new_device):
     """A second device of the same visitor."""
     device = new_device()
+    device.browser.chance.seed(1)  # Or it would make the same ids as the first.
     key = tab.device.http.get("/api/session").json()["key"]
     device.http.post("/api/recover", json={"key": key})
     return device.new_tab()
