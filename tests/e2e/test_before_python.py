@@ -79,7 +79,7 @@ def test_a_job_that_is_left_before_python_starts_is_one_view_however_often_reloa
 def test_without_python_a_person_searches_votes_saves_a_resume_and_exports(visit, site, lacking):
     visitor = visit(site, java_script_enabled=lacking != "JavaScript")
     visitor.context.add_init_script("delete globalThis.WebAssembly")
-    visitor.tolerated.append("WebAssembly")
+    visitor.tolerated += ["WebAssembly", "micropython.mjs"]  # The interpreter says why it stops.
     page = visitor.page
     page.goto(site.url + "/profile")
     page.get_by_label("Résumé").fill(RESUME)

@@ -61,7 +61,7 @@ def test_with_the_server_stopped_a_new_tab_deals_cards_and_the_votes_arrive_late
         assert len(set(jobs)) == 26
 
         server.start()
-        expect(page.locator("#status")).to_have_text("", timeout=90_000)
+        expect(page.get_by_text("be saved")).to_have_count(0, timeout=90_000)
         assert votes(visitor) == Counter(jobs)
 
 

@@ -50,7 +50,7 @@ def test_scores_fill_in_without_moving_anything_or_taking_the_focus(visit, idle_
         "data-score-state", "pending"
     )
 
-    answer_polls(visitor, {"state": "ready", "score": 100})
+    answer_polls(visitor, {"state": "ready", "score": 100, "blockers": [], "reason": ""})
 
     assert set(visitor.scores().values()) == {100}
     assert everything.evaluate_all(BOXES) == before
@@ -71,7 +71,7 @@ def test_a_score_that_never_comes_stalls_and_can_be_retried(visit, idle_site):
         return score.get_attribute("data-score-state") == "stalled"
 
     visitor.until(stalled)
-    answer_polls(visitor, {"state": "ready", "score": 7})
+    answer_polls(visitor, {"state": "ready", "score": 7, "blockers": [], "reason": ""})
     score.get_by_role("button", name="Retry").click()
     expect(score).to_have_text("Match score 7")
 
@@ -85,3 +85,4 @@ def test_without_a_model_scores_fail_visibly(visit, tmp_path):
         score.get_by_role("button", name="Retry").click()
         visitor.until(lambda: visitor.requests("/api/scores/retry"))
         expect(score).to_have_attribute("data-score-state", "failed")
+        visitor.page.close()  # Before the server, which the other scores may still be polling.

@@ -126,4 +126,4 @@ def test_with_the_server_stopped_the_carousel_opens_and_its_votes_arrive_later(p
     page.open("/shortlist")
     wait_until(lambda: sorted(page.all("[data-job-id]", "dataset.jobId")) == sorted(dict(votes)))
     site.start()
-    wait_until(lambda: recorded(site.data) == votes and not page.status, 90)
+    wait_until(lambda: recorded(site.data) == votes and "be saved" not in page.status, 90)
