@@ -6,6 +6,7 @@
 
 (() => {
   const PYTHON_IS_LATE = 15_000;
+  const MAX_IDS = 100; // As in shortlist/contract/limits.py.
   const SENT = "shortlist:sent-early";
   const root = document.documentElement;
   const boot = document.getElementById("boot");
@@ -35,7 +36,7 @@
   async function redraw() {
     const turn = ++redraws;
     if (!("taken" in boot.dataset)) {
-      const reply = await fetch(location.href).catch(() => null);
+      const reply = await fetch(addressKeepingRows()).catch(() => null);
       const html = reply?.ok ? await reply.text().catch(() => "") : "";
       const page = new DOMParser().parseFromString(html, "text/html");
       if (turn !== redraws) return;
@@ -55,6 +56,16 @@
     }
     boot.dataset.stale = "";
     dispatchEvent(new Event("sentearly"));
+  }
+
+  // A vote shifts the order of best matches, but rows that are in use must stay where they are.
+  function addressKeepingRows() {
+    const url = new URL(location.href);
+    const rows = [...document.querySelectorAll("#rows > [data-job-id]")].slice(0, MAX_IDS);
+    if (rows.length && (scrollY || document.querySelector("#rows:is(:hover, :focus-within)"))) {
+      url.searchParams.set("rows", rows.map((row) => row.dataset.jobId).join());
+    }
+    return url;
   }
 
   const isTyping = () => document.activeElement.matches("input, textarea");

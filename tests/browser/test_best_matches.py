@@ -56,11 +56,14 @@ def test_rows_in_use_stay_until_the_better_order_is_asked_for(tab, ranking, use)
     first = tab.jobs()
     use(tab)
     ranking.done = True
+    tab.wait(2)
+    assert tab.announced == "A better order is ready."
     tab.wait(60)
-    assert (tab.jobs(), tab.announced) == (first, "A better order is ready.")
+    assert tab.jobs() == first
     tab.press(OFFER)
     assert tab.jobs() == first[::-1]
-    assert (tab.document.focused(), tab.document.scroll) == ("link-" + first[-1], 0)
+    assert tab.document.focused() == "link-" + first[-1]
+    assert tab.document.scrolled_to == "job-" + first[-1]
 
 
 def test_the_better_order_comes_by_itself_once_the_pointer_has_left(tab, ranking):
@@ -89,6 +92,20 @@ def test_a_ranking_that_never_comes_says_so_and_can_be_asked_for_again(tab, rank
     tab.press("Try again", within="order")
     tab.wait(1)
     assert tab.jobs() == first[::-1]
+
+
+def test_coming_back_to_a_final_order_offers_no_other(tab, device, ranking):
+    ranking.done = True
+    tab.wait(5)
+    final = tab.jobs()
+    tab.press(tab.text("link-" + final[0]), job=final[0])
+    reply_ranked = iter([False, False])
+    edit_replies(
+        device, "/api/search?", lambda url, body: body.update(ranked=next(reply_ranked, True))
+    )
+    tab.press("Back to the list")
+    tab.wait(5)
+    assert (tab.jobs(), tab.document.has("reorder")) == (final, False)
 
 
 def test_leaving_the_page_ends_the_polling(tab, ranking):

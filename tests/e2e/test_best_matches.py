@@ -47,8 +47,26 @@ def test_on_a_small_phone_scores_move_no_row_and_a_jobs_controls_stay_in_reach(v
     rows.nth(19).get_by_role("link").click()
     page.reload()
     ready(page).get_by_role("heading", name="Your activity").scroll_into_view_if_needed()
-    for name in ("Back to the list", "Next job", "How to apply"):
+    for name in ("Back to the list", "Next job", "Apply"):
         expect(page.get_by_role("link", name=name)).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("button", name="Yes")).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name="Back to the list").click()
     expect(rows.nth(19)).to_be_in_viewport()
+
+
+def test_a_vote_before_python_moves_no_row(visitor):
+    visitor.context.request.put(visitor.url + "/api/profile", data={"resume": "Registered nurse"})
+    address = visitor.url + "/?q=nurse&sort=match"
+    search = address.replace("/?", "/api/search?")
+    visitor.until(lambda: visitor.context.request.get(search).json()["ranked"], seconds=120)
+    page = visitor.page
+    page.route("**/*.wasm", lambda route: None)
+    page.goto(address, wait_until="domcontentloaded")
+    rows = page.locator("[data-job-id]")
+    before = rows.evaluate_all(BOXES)
+
+    with page.expect_response(lambda reply: reply.url.startswith(address)):
+        job = visitor.vote("No")
+    expect(page.locator("#job-" + job)).to_have_attribute("data-vote", "no")
+    assert rows.evaluate_all(BOXES) == before
+    assert visitor.context.request.get(search).json()["jobs"][0]["id"] != job

@@ -47,8 +47,7 @@ class Origin:
         ours = {name[len(PREFIX) :]: replies[name] for name in replies if name.startswith(PREFIX)}
         if ours and all(reply.ok for reply in ours.values()):
             self._list.take(ours)
-            opened, self._seen = self._seen.opened, self._list.seen()
-            self._seen.opened = opened
+            self._seen.jobs, self._seen.has_more = list(self._list.jobs()), self._list.has_more()
             self._lists.add(self._seen)
 
     def following(self) -> list[str]:

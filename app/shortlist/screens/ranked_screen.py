@@ -29,6 +29,9 @@ class RankedScreen(ListScreen):
         """The read to repeat until the order is final."""
         raise NotImplementedError
 
+    def is_final(self) -> bool:
+        return bool(self.ranking and self.ranking["ranked"])
+
     def ranking_status(self) -> Html | None:
         """One line, or None once the order is final and sound."""
         ranking = self.ranking
@@ -37,7 +40,7 @@ class RankedScreen(ListScreen):
         if ranking is None or ranking["ranked"]:
             return None
         if self.stalled:
-            return h("p", "Best matches are overdue. ", button("Try again", "reload", ".link"))
+            return h("p", "Best matches are overdue. ", button("Try again", "rank_again", ".link"))
         progress = ranking["preparing"]
         if progress is None:
             return h("p.working", "Finding your best matches…")

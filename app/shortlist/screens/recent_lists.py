@@ -21,6 +21,7 @@ class SeenList:
         self.url = url
         self.jobs = list(jobs)
         self.has_more = has_more
+        self.final_for = ""  # The key of the résumé for which its order was final, if it was.
         self.opened = ""  # The job by which the visitor left it.
 
     def ids(self) -> list[str]:

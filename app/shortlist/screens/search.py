@@ -44,6 +44,8 @@ class SearchScreen(RankedScreen):
     def reads(self) -> dict[str, str]:
         """Settings are read once, and again where they are shown, so most searches go alone."""
         reads, settings = self.list_reads(), self.state.settings
+        if "rows" in self.address.params and not self.rows:  # From early.js, to hold them still.
+            reads["rows"] = link("/api/jobs", [("ids", self.address.params["rows"])])
         if not self.saved_query or self.only_new or settings.stored_searches is None:
             reads["searches"] = "/api/searches"
         wanted = self.state.session["has_resume"]
@@ -70,6 +72,10 @@ class SearchScreen(RankedScreen):
             settings.stored_searches = replies["searches"].body
         if "preferences" in replies and replies["preferences"].ok:
             settings.stored_preferences = replies["preferences"].body
+        if "rows" in replies and replies["rows"].ok:
+            self.rows = replies["rows"].body["jobs"]
+            for job in self.rows:
+                self.state.add_card(job)
         for page in range(1, self.pages + 1):
             results = self._page(page)
             if results and str(page) in replies:
@@ -106,6 +112,9 @@ class SearchScreen(RankedScreen):
         if not self._missing_page():
             self.rows = self.latest_order()
         self.offering = False
+
+    def is_final(self) -> bool:
+        return super().is_final() and not self.offering
 
     def jobs(self) -> list[Card]:
         return self.rows

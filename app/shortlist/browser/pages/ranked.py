@@ -10,6 +10,7 @@ from shortlist.browser.ranking import RankingPoller
 if TYPE_CHECKING:
     from typing import Any
 
+    from shortlist.browser.events import Event
     from shortlist.browser.tab import Tab
     from shortlist.screens.ranked_screen import RankedScreen
 
@@ -19,6 +20,7 @@ class RankedPage(Page):
 
     def __init__(self, tab: Tab, screen: RankedScreen) -> None:
         super().__init__(tab, screen)
+        self.order_is_kept = False  # It was final when the visitor left, and they have come back.
         hold = tab.state.session["delivery"]["hold"]
         self._ranking = RankingPoller(
             tab.browser, screen.ranking_url, self._polled, self._stalled, hold
@@ -29,13 +31,18 @@ class RankedPage(Page):
         seen = screen.state.lists.get(screen.list_url())
         if seen and self.tab.router.returning:
             screen.restore(seen.jobs, len(seen.jobs))
+            self.order_is_kept = seen.final_for == screen.state.session["resume_key"]
         super().load()
 
     def close(self) -> None:
         super().close()
         self._ranking.close()
-        if self.screen.jobs():
-            self.screen.state.lists.add(self.screen.seen())
+        screen = self.screen
+        if screen.jobs():
+            seen = screen.seen()
+            if screen.is_final() or self.order_is_kept:
+                seen.final_for = screen.state.session["resume_key"]
+            screen.state.lists.add(seen)
 
     def shown(self) -> None:
         super().shown()
@@ -44,6 +51,10 @@ class RankedPage(Page):
             self._ranking.start()
         else:
             self._ranking.stop()
+
+    def on_rank_again(self, event: Event) -> None:
+        self.screen.stalled = False
+        self._ranking.start()
 
     def ranked(self, body: Any) -> None:
         """The final order has come, as a reply to the screen's `ranking_url`."""

@@ -35,11 +35,12 @@ class SearchPage(RankedPage):
             tab.state.settings.add_report(report)
 
     def take_over(self) -> None:
+        self._refreshing = self.screen.is_out_of_order()
         super().take_over()
         self._tidy_address()
 
     def refresh(self) -> None:
-        self._refreshing = True
+        self._refreshing, self.order_is_kept = True, False
         super().refresh()
 
     def close(self) -> None:
@@ -71,19 +72,23 @@ class SearchPage(RankedPage):
 
     def ranked(self, body: Any) -> None:
         screen = self.screen
+        self._refreshing = not self.order_is_kept
         if screen.pages > 1:
-            self._refreshing = True
             self.read(screen.list_reads(), self.shown)
         else:
             screen.take({"1": Response(200, body)})
-            self._refreshing = True
             self.shown()
 
     def on_reorder(self, event: Event) -> None:
+        """Go to the first row that has changed, which after More results may be far down."""
+        before = [job["id"] for job in self.screen.rows]
         self._reorder()
-        self.tab.document.scroll_to(0)
         self.tab.draw()
-        self.tab.renderer.focus("link-" + self.screen.rows[0]["id"] if self.screen.rows else "main")
+        for index, job in enumerate(self.screen.rows):
+            if before[index : index + 1] != [job["id"]]:
+                self.tab.document.scroll_into_view("job-" + job["id"])
+                self.tab.renderer.focus("link-" + job["id"])
+                break
 
     def _reorder_unless_in_use(self) -> None:
         """Rows stay still under the pointer or the focus, and for anyone who has scrolled on."""
@@ -115,6 +120,7 @@ class SearchPage(RankedPage):
         screen = self.screen
         before = len(screen.rows)
         screen.pages += 1
+        self.order_is_kept = False
         self._tidy_address()
 
         def arrived() -> None:

@@ -18,10 +18,11 @@ router = json_router("shortlist")
 
 @router.get("/jobs")
 def jobs_by_id(visit: CurrentVisit, ids: Ids) -> KeptCards:
-    """Cards for jobs whose reports are still on their way, and so are not yet in the shortlist."""
+    """Cards in the order asked, such as those whose votes are still on their way."""
     with visit.site.database.read() as connection:
-        found = list(jobs.jobs_by_id(connection, ids, visit.visitor.id).values())
-        return {"jobs": kept.for_visitor(connection, visit, found)}
+        found = jobs.jobs_by_id(connection, ids, visit.visitor.id)
+        in_order = [found[id] for id in ids if id in found]
+        return {"jobs": kept.for_visitor(connection, visit, in_order)}
 
 
 @router.get("/shortlist")
