@@ -1,6 +1,6 @@
 """Best matches: how soon a new résumé's top 20 is final, and how true it is.
 
-The small catalogue is NYC's, prepared by the real worker. Embedding 50,000 postings takes most of
+The small catalogue is NYC's, prepared by the real worker. Embedding 50,000 postings takes over
 an hour, so the large one is made from the small one's prepared jobs: see `crossed`.
 """
 
@@ -45,7 +45,7 @@ from tests import postgres
 from tests.servers import Server
 
 SMALL, LARGE = 1224, 50_000
-RESUMES = sorted((CHECKOUT / "tests/resumes/held_out").glob("*.txt"))
+RESUMES = sorted((CHECKOUT / "tests/resumes/second_held_out").glob("*.txt"))
 # Scoring every one of 50,000 jobs takes about a minute for each résumé.
 CHECKED_AT_LARGE = 2
 NEIGHBOURS = 30
@@ -79,7 +79,7 @@ def section(effort: float) -> Section:
         raise FileNotFoundError(f"This measure is made from {NYC}, which is absent.")
     with _store() as first, _store() as second:
         _import_nyc(first, round(SMALL * effort))
-        small = _measure(first, len(RESUMES))
+        small = _measure(first, len(RESUMES), helpers=1)
         _import_crosses(first, second, round(LARGE * effort))
         large = _measure(second, CHECKED_AT_LARGE)
 
@@ -116,10 +116,10 @@ def section(effort: float) -> Section:
         f"{len(RESUMES)} fictional résumés, one after another, with one worker. The time runs from "
         "saving the résumé, with polls held on Fibonacci timers. A job is in the true top 20 if it "
         "scores as much as the twentieth best of all. Every job is open. The small catalogue is "
-        f"New York City's, and a visitor who came before any of it was prepared waited "
-        f"{small.first_seconds:.0f} s. Each job of the large one crosses two similar prepared jobs "
-        "of the small one, and its searchable text is only its title. The first visitor after its "
-        f"worker started waited {large.first_seconds:.1f} s."
+        f"New York City's, which two workers prepared and ranked in {small.first_seconds:.0f} s. "
+        "Each job of the large one crosses two similar prepared jobs of the small one. Its "
+        "searchable text is only its title, so its first reply is quicker than a real one's. Its "
+        f"first ranking, from the worker's start, took {large.first_seconds:.1f} s."
     )
     heads = ["", f"{small.jobs:,} jobs", f"{large.jobs:,} jobs"]
     return Section("Best matches", [table(heads, rows), method], targets)
@@ -211,7 +211,7 @@ def _parts(job: bytes) -> tuple[Any, Any, Any]:
     )
 
 
-def _measure(store: Store, checked: int) -> Figures:
+def _measure(store: Store, checked: int, helpers: int = 0) -> Figures:
     env = {"SHORTLIST_DATABASE_URL": store.url or ""}
     command = [sys.executable, "-m", "shortlist", "worker", "--data", str(store.folder)]
     tops = []
@@ -220,7 +220,7 @@ def _measure(store: Store, checked: int) -> Figures:
         subprocess.Popen(command, env=os.environ | env) as worker,
     ):
         try:
-            with closing(Line(server.port)) as line:
+            with closing(Line(server.port)) as line, _helping(command, env, helpers):
                 began = time.perf_counter()
                 figures = Figures(_ranked(line, "/api/search?sort=match")["total"])
                 figures.first_seconds = time.perf_counter() - began
@@ -234,6 +234,18 @@ def _measure(store: Store, checked: int) -> Figures:
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         figures.true = list(pool.map(partial(_true_ones, store), RESUMES[:checked], tops))
     return figures
+
+
+@contextmanager
+def _helping(command: list[str], env: dict[str, str], count: int) -> Iterator[None]:
+    """More workers, only while the catalogue is being prepared."""
+    workers = [subprocess.Popen(command, env=os.environ | env) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for worker in workers:
+            worker.terminate()
+            worker.wait()
 
 
 def _visit(line: Line, resume: Path, figures: Figures) -> list[str]:

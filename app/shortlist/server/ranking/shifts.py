@@ -15,15 +15,17 @@ from shortlist.server.matching.points import NEIGHBOURING_WORK
 from shortlist.server.ranking.taste import Taste
 
 # Enough to put a role that someone is moving into beside the work that they have done.
-FOR_A_ROLE = 50
+FOR_A_ROLE = 70
 FOR_AN_AVOIDED_TITLE = -100
 FOR_AN_AVOIDED_WORD = -20
 FOR_A_REFUSAL = -200
 FOR_SIMILAR_VOTES = 15
 """The most that being like the jobs liked can add, or being like those refused can take."""
 VOTES_COMPARED = 25
-_THE_SAME_JOB = 0.55
-"""The likeness that earns all of a shift."""
+# The likeness from which a shift begins, and that which earns all of it. A role's bare name is
+# never as like a posting as another posting can be.
+_LIKE_A_ROLE = (0.25, 0.45)
+_LIKE_A_JOB = (NEIGHBOURING_WORK, 0.55)
 
 Likeness = Callable[[bytes], Vectors]
 """From a summary to each listed job's likeness to it."""
@@ -48,7 +50,7 @@ def by_words(connection: Connection, listing: Listing, taste: Taste) -> Vectors:
 def for_roles(likeness: Likeness, roles: Sequence[bytes]) -> Vectors | float:
     if not roles:
         return 0
-    return FOR_A_ROLE * _share(np.max([likeness(role) for role in roles], axis=0))
+    return FOR_A_ROLE * _share(np.max([likeness(role) for role in roles], axis=0), _LIKE_A_ROLE)
 
 
 def for_votes(likeness: Likeness, voted: Sequence[bytes]) -> Vectors | float:
@@ -56,11 +58,11 @@ def for_votes(likeness: Likeness, voted: Sequence[bytes]) -> Vectors | float:
     if not voted:
         return 0
     confidence = len(voted) / (len(voted) + 1)
-    return FOR_SIMILAR_VOTES * confidence * _share(likeness(_average(voted)))
+    return FOR_SIMILAR_VOTES * confidence * _share(likeness(_average(voted)), _LIKE_A_JOB)
 
 
-def _share(likeness: Vectors) -> Vectors:
-    return np.interp(likeness, (NEIGHBOURING_WORK, _THE_SAME_JOB), (0, 1)).astype(np.float32)
+def _share(likeness: Vectors, between: tuple[float, float]) -> Vectors:
+    return np.interp(likeness, between, (0, 1)).astype(np.float32)
 
 
 def _average(voted: Sequence[bytes]) -> bytes:
