@@ -39,7 +39,7 @@ def how_to_apply(job: Job) -> object:
         advice = "The Apply button opens the employer’s own page for this job."
     return [
         prose(job["instructions"]) or h("p", advice),
-        h("p.quiet", "Job id: ", h("code", job["reference"] or job["id"])),
+        h("p.quiet", "Job id: ", h("code", job["reference"])) if job["reference"] else None,
     ]
 
 
