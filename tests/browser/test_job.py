@@ -11,6 +11,10 @@ def open_row(tab, index):
     return job
 
 
+def errors(tab):
+    return tab.xpath("//main//*[@class='problem'] | //*[@id='status']/p")
+
+
 def has_next(tab):
     return tab.document.has("next")
 
@@ -102,7 +106,7 @@ def test_a_job_that_cannot_be_read_gives_one_error(tab, device):
     tab.open("/")
     edit_replies(device, "/api/jobs/", lambda url, body: 503)
     open_row(tab, 0)
-    assert len(tab.xpath("//main//*[@class='problem']")) == 1
+    assert len(errors(tab)) == 1
 
 
 @pytest.mark.parametrize("failing", [("/pay",), ("/pay", "/similar", "/employer")])
@@ -110,7 +114,7 @@ def test_reads_that_fail_give_one_error_and_leave_the_posting(tab, device, faili
     tab.open("/")
     edit_replies(device, "/api/jobs/", lambda url, body: 503 if url.endswith(failing) else None)
     open_row(tab, 0)
-    assert len(tab.xpath("//main//*[@class='problem']")) == 1
+    assert len(errors(tab)) == 1
     assert "About the job" in tab.text()
 
 

@@ -70,3 +70,18 @@ def test_a_vote_before_python_moves_no_row(visitor):
     expect(page.locator("#job-" + job)).to_have_attribute("data-vote", "no")
     assert rows.evaluate_all(BOXES) == before
     assert visitor.context.request.get(search).json()["jobs"][0]["id"] != job
+
+
+def test_large_text_scrolls_no_list_or_job_sideways(visit, site):
+    visitor = visit(site, viewport={"width": 390, "height": 800})
+    page = visitor.open("/?q=nurse&type=full-time")
+    page.evaluate("document.documentElement.style.fontSize = '150%'")
+    page.get_by_role("button", name="Save this search").click()
+    for step, shown in [
+        (lambda: None, "#rows"),
+        (lambda: page.locator("[data-job-id] a").first.click(), "#apply"),
+        (lambda: visitor.go("Search"), ".whats-new"),
+    ]:
+        step()
+        page.locator(shown).wait_for()
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

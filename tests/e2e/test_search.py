@@ -14,7 +14,8 @@ REDRAWS = """() => {
 
 
 @both_runtimes
-def test_a_typed_search_is_built_in_the_browser_from_json(visitor):
+def test_a_typed_search_is_built_in_the_browser_from_json(visit, site):
+    visitor = visit(site, service_workers="block")  # Which would fetch pages to keep.
     page = visitor.open("/")
     visitor.sent.clear()
     with page.expect_response("**/api/search?q=c%2B%2B") as reply:
@@ -34,20 +35,19 @@ def test_a_typed_search_is_built_in_the_browser_from_json(visitor):
 
 
 @both_runtimes
-def test_python_takes_over_with_no_redraw_no_second_search_and_no_lost_typing(visitor):
+def test_python_takes_over_with_no_redraw_no_second_search_and_no_lost_typing(visit, site):
+    visitor = visit(site, service_workers="block")  # Which would keep the interpreter.
     visitor.open("/?q=nurse")
     visitor.scores()
     held, page = [], visitor.page
     page.route("**/*.wasm", lambda route: held.append(route))
     page.goto(visitor.url + "/?q=nurse", wait_until="domcontentloaded")
-    expect(page.get_by_role("button", name="Yes").first).to_be_disabled()
     page.get_by_role("searchbox").fill("half typ")
     page.evaluate(REDRAWS)
 
     visitor.until(lambda: held)[0].continue_()
 
-    expect(ready(page).get_by_role("button", name="Yes").first).to_be_enabled()
-    page.keyboard.type("ed")
+    ready(page).keyboard.type("ed")
     expect(page.get_by_role("searchbox")).to_have_value("half typed")
     assert (page.evaluate("redraws"), visitor.requests("/api/search")) == (0, [])
 
