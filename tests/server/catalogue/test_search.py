@@ -193,7 +193,7 @@ def test_only_a_current_choice_of_ones_own_or_a_withdrawal_stops_a_deal(database
     rows = [
         ("me", "voted", "vote", "no", 1, "a"),
         ("me", "undone", "vote", None, 1, "b"),
-        ("me", "applied", "applied", "yes", 1, "c"),
+        ("me", "applied", "stage", "applied", 1, "c"),
         ("them", "theirs", "vote", "yes", 1, "d"),
     ]
     with database.write() as writing:
