@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack, closing
+from functools import cache
 
 import pytest
 from starlette.testclient import TestClient
@@ -24,7 +25,10 @@ def assets():
 
 @pytest.fixture(scope="session")
 def model():
-    return load_model()
+    """The real one, but it embeds each text only once in a run."""
+    model = load_model()
+    model._embed_one = cache(model._embed_one)
+    return model
 
 
 @pytest.fixture

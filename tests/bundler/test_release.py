@@ -40,7 +40,7 @@ def test_the_bundles_hold_the_pages_and_the_library_but_not_the_server():
     with ZipFile(files["app.zip"]) as compiled, tarfile.open(files["app.tar.gz"]) as packed:
         names = {entry.name for entry in packed if entry.isfile()}
         assert set(compiled.namelist()) == {name + "c" for name in names}
-    assert {"fewer/outbox.py", "shortlist/browser/main.py"} <= names
+    assert {"fewer/outbox/store.py", "shortlist/browser/main.py"} <= names
     assert not names & {"fewer/asgi.py", "fewer/blocking.py", "fewer/testing.py"}
     outside = {
         name
@@ -112,6 +112,6 @@ def test_what_no_build_has_used_for_a_day_is_deleted(tmp_path):
 def test_the_fewer_wheel_is_typed_pure_python_and_depends_on_nothing():
     with ZipFile(io.BytesIO(fewer_wheel())) as wheel:
         files = {name.rpartition("/")[2]: wheel.read(name) for name in wheel.namelist()}
-    assert {"py.typed", "outbox.py", "asgi.py"} <= files.keys()
+    assert {"py.typed", "store.py", "sync.js", "asgi.py"} <= files.keys()
     assert b"Tag: py3-none-any" in files["WHEEL"]
     assert b"Requires-Dist" not in files["METADATA"]
