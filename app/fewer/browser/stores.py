@@ -39,6 +39,7 @@ _set = js.Function.new(
 _remove = js.Function.new(
     "key", "try { localStorage.removeItem(key); return true } catch { return false }"
 )
+_commit = js.Function.new("transaction", "try { transaction.commit() } catch {}")
 _first_event = js.Function.new(
     "target",
     "...types",
@@ -135,6 +136,8 @@ class IndexedDB:
                 work(transaction, transaction.objectStore("text"))
             except OSError:
                 on_failure()
+            else:  # Otherwise a page that is frozen as it is left would keep the store locked.
+                _commit(transaction)
             return True
 
         self._when_open(begin, on_failure)
