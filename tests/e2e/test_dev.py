@@ -119,7 +119,7 @@ def test_until_it_is_asked_for_the_panel_stays_out_of_the_way(visit, site):
     assert tools["y"] >= content["y"] + content["height"]
     assert page.locator("#dev").inner_text() == "Developer tools"
     assert violations(page) == []
-    assert [sent.path for sent in visitor.sent if sent.path.startswith("/api/")] == []
+    assert {sent.path for sent in visitor.sent if sent.path.startswith("/api/")} <= {"/api/offline"}
     assert not any("pyodide" in sent.path for sent in visitor.sent)
     assert "warning" not in said
 

@@ -139,6 +139,7 @@ def test_a_mistake_in_a_template_is_placed_in_that_file(visit, site, checkout):
 def test_a_stop_is_clean_and_silent_and_a_plain_restart_reloads_nothing(visit, site, checkout):
     with site:
         visitor = visit(site)
+        visitor.tolerated.append("/api/offline")  # The page may ask for its copy during the stop.
         sockets = []
         visitor.page.on("websocket", lambda socket: sockets.append(socket))
         page = visitor.open("/profile")

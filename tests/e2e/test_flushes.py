@@ -86,7 +86,7 @@ def test_views_leave_by_the_five_after_thirty_seconds_and_on_navigation(visitor)
 
 def test_what_a_stopped_server_missed_leaves_on_the_next_page_load(visit, runtime, tmp_path):
     with Server(tmp_path / "data", "--runtime", runtime, "--no-worker") as server:
-        visitor = visit(server)
+        visitor = visit(server, service_workers="block")  # Or Background Sync may send them.
         visitor.expect_network_errors()
         page = visitor.open("/jobs/sample-001")
         server.stop()

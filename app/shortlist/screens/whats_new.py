@@ -25,7 +25,9 @@ def overview(state: VisitorState) -> Html | None:
 
 def save_button(saved_query: str, state: VisitorState) -> Html:
     pressed = "true" if state.settings.is_saved(saved_query) else "false"
-    return button("Save this search", "save_search", ".check", id="save", aria_pressed=pressed)
+    return button(
+        "Save this search", "save_search", ".check", id="save-search", aria_pressed=pressed
+    )
 
 
 def _item(new: NewJobs, state: VisitorState) -> Html:

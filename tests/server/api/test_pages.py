@@ -79,7 +79,7 @@ def test_markup_stays_text_on_every_page(client, database):
     pages += [client.get(path) for path in ("/", "/jobs/1", "/shortlist", "/profile")]
     for page in pages:
         for tag, attributes in Tags(page.text).found:
-            assert tag != "img"
+            assert tag != "img" or attributes["src"].startswith("/forms/")  # It counts a view.
             assert attributes.get("data-action") != "x"
             assert not attributes.get("href", "").startswith("javascript")
         assert boot(page.text)["session"]["has_resume"]
