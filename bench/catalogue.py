@@ -26,9 +26,9 @@ from sqlalchemy import Connection
 from bench.page import Section, Target, table
 from bench.sites import NYC
 from shortlist.server.catalogue import jobs, related
-from shortlist.server.catalogue.search import Query, deal, find, matching_numbers
-from shortlist.server.matching.sample import SAMPLE_RESUME
+from shortlist.server.catalogue.search import Query, matching_numbers
 from shortlist.server.storage.database import Database
+from tests.server.lists import deal, find
 
 POSTINGS = 50_000
 FIRST_REFERENCE = 1_000_000
@@ -132,7 +132,7 @@ def section(effort: float) -> Section:
             MB) into a new folder; its memory is the peak resident size. The postings are New York
             City's, repeated with other employers, dates and pay, and with words of their own. Each
             of the {len(SEARCHES)} kinds of search is then run {len(FILTERS) * ROUNDS} times, by
-            calling the catalogue directly, without HTTP.""",
+            calling what the API calls, without HTTP.""",
         ],
         [
             Target(f"Importing {count:,} postings", "", found["import_seconds"], 120, "{:.0f} s"),
@@ -208,7 +208,7 @@ def time_reads(connection: Connection, count: int) -> dict[str, float]:
         for kind, queries in SEARCHES.items()
     }
     every = [elapsed for kind in searches.values() for elapsed in kind]
-    deals = _milliseconds([partial(deal, connection, SAMPLE_RESUME, "visitor", Query())] * ROUNDS)
+    deals = _milliseconds([partial(deal, connection, Query())] * ROUNDS)
     ids = [str(FIRST_REFERENCE + number) for number in random.Random(0).sample(range(count), 100)]
     panels = (
         related.similar,

@@ -7,9 +7,10 @@ from sqlalchemy import insert, select
 
 from shortlist.server.catalogue import jobs, storing
 from shortlist.server.catalogue.importing import Outcome, import_postings
-from shortlist.server.catalogue.search import Query, deal, find
+from shortlist.server.catalogue.search import Query
 from shortlist.server.postings.posting import Posting, Skipped, UnreadableFile
 from shortlist.server.storage import tables
+from tests.server.lists import deal, find
 
 NURSE = Posting(reference="1", title="Nurse", employer="Elm Clinic", description="Care for people.")
 BAKER = Posting(reference="2", title="Baker", employer="Rye & Co", description="Bake at dawn.")
@@ -223,7 +224,7 @@ def test_real_jobs_displace_the_samples(database):
     assert [*titles(database).values()] == [*titles(database, "nurse").values()] == ["Real Nurse"]
     with database.read() as connection:
         assert find(connection, Query("baker")).total == 0
-        assert len(deal(connection, "baker", "visitor", Query())) == jobs.count(connection) == 1
+        assert len(deal(connection, Query())) == jobs.count(connection) == 1
         assert jobs.job(connection, "1")["title"] == "Nurse"  # A vote on it still leads somewhere.
 
 

@@ -12,13 +12,15 @@ from shortlist.server.catalogue import jobs, related
 from shortlist.server.catalogue.groups import group_key
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.catalogue.job_types import job_types
-from shortlist.server.catalogue.search import Query, deal, find, matching_numbers
+from shortlist.server.catalogue.search import Query, matching_numbers
 from shortlist.server.catalogue.terms import terms
 from shortlist.server.catalogue.wording import Change
 from shortlist.server.postings.posting import Posting
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import choices
+from shortlist.server.visitors.profiles import Visitor
 from tests import released
+from tests.server.lists import deal, find
 
 TODAY = date.today()
 PAST = TODAY - timedelta(1)
@@ -44,7 +46,7 @@ class Catalogue:
         return " ".join(sorted(self.order(text, **options)))
 
     def dealt(self, **options):
-        return sorted(ids(deal(self.connection, "", "me", Query(), **options)))
+        return sorted(ids(deal(self.connection, Query(), Visitor("me"), **options)))
 
 
 @pytest.fixture
@@ -293,7 +295,7 @@ def test_postings_of_one_job_are_one_card_and_one_decision(catalogue):
     job = {"title": "Welder", "employer": "Oak", "description": "Weld. Apply by May 5, 2025."}
     catalogue.load(a=job, b=job, other=job | {"description": "Weld underwater."})
     assert catalogue.dealt() == ["b", "other"]
-    assert len(deal(catalogue.connection, "", "me", Query())) == 2
+    assert len(deal(catalogue.connection, Query(), Visitor("me"))) == 2
     assert catalogue.dealt(exclude=["b"]) == ["other"]
     with catalogue.database.write() as writing:
         writing.execute(insert(choices).values(("me", "a", "vote", "no", 1, "report")))

@@ -7,10 +7,13 @@ from sqlalchemy import insert
 
 from shortlist.server.catalogue import jobs, related
 from shortlist.server.catalogue.importing import import_postings
-from shortlist.server.catalogue.search import Query, deal, find, suggestions
+from shortlist.server.catalogue.listing import current_listing
+from shortlist.server.catalogue.search import Query, suggestions, word_likeness
 from shortlist.server.postings.posting import Posting
 from shortlist.server.postings.reading import read_postings
 from shortlist.server.storage.tables import choices
+from shortlist.server.visitors.profiles import Visitor, save_resume
+from tests.server.lists import deal, find
 
 TODAY = date.today()
 
@@ -111,7 +114,8 @@ def test_any_text_is_just_text(connection, load):
     def search(text):
         query = Query(text, employer=text + "?", location=text)
         assert find(connection, query).total == 0
-        assert ids(deal(connection, text, "visitor", Query(), exclude=[text])) == ["job"]
+        assert ids(deal(connection, Query(), exclude=[text])) == ["job"]
+        assert len(word_likeness(connection, current_listing(connection), text)) == 1
 
     search()
 
@@ -167,24 +171,23 @@ def test_suggestions_are_the_commonest_first(connection, load):
     assert suggestions(connection) == {"employers": ["Oak", "Ash"], "locations": ["York"]}
 
 
-def test_an_empty_catalogue_has_nothing_to_offer(connection):
+def test_an_empty_catalogue_has_nothing_to_offer(database, connection):
     assert found(connection) == found(connection, "nurse") == []
-    assert deal(connection, "nurse", "visitor", Query()) == []
+    assert deal(connection, Query(), save_resume(database, "me", "nurse")) == []
 
 
-def test_the_likeliest_are_dealt_first_and_all_in_the_end(connection, load):
+def test_the_likeliest_are_dealt_first_and_all_in_the_end(database, connection, load):
     load(
         nurse={"title": "Nurse", "description": "Triage patients."},
         porter={"title": "Porter", "description": "Move patients."},
         baker={"title": "Baker"},
     )
+    nurse = save_resume(database, "me", "Nursing, triage, patients")
     dealt = []
-    while cards := deal(
-        connection, "Nursing, triage, patients", "v", Query(), exclude=dealt, limit=2
-    ):
+    while cards := deal(connection, Query(), nurse, exclude=dealt, limit=2):
         dealt += ids(cards)
     assert dealt == ["nurse", "porter", "baker"]
-    assert ids(deal(connection, "Nurse", "v", Query("triage"))) == ["nurse"]
+    assert ids(deal(connection, Query("triage"), nurse)) == ["nurse"]
 
 
 def test_only_a_current_choice_of_ones_own_or_a_withdrawal_stops_a_deal(database, connection, load):
@@ -198,7 +201,7 @@ def test_only_a_current_choice_of_ones_own_or_a_withdrawal_stops_a_deal(database
     ]
     with database.write() as writing:
         writing.execute(insert(choices).values(rows))
-    assert set(ids(deal(connection, "job", "me", Query()))) == {"undone", "theirs"}
+    assert set(ids(deal(connection, Query(), Visitor("me")))) == {"undone", "theirs"}
 
 
 def test_similar_jobs_share_the_telling_words_of_a_title(connection, load):

@@ -6,9 +6,10 @@ import pytest
 
 from shortlist.server.catalogue import jobs
 from shortlist.server.catalogue.importing import import_postings
-from shortlist.server.catalogue.search import Query, find
+from shortlist.server.catalogue.search import Query
 from shortlist.server.postings.posting import UnreadableFile
 from shortlist.server.postings.reading import read_postings
+from tests.server.lists import find
 
 FILES = Path(__file__).with_name("files")
 PAY = "pay_min pay_max pay_period currency"

@@ -8,12 +8,13 @@ from sqlalchemy import insert, update
 
 from shortlist.server.catalogue import jobs, membership
 from shortlist.server.catalogue.importing import Outcome, import_postings
-from shortlist.server.catalogue.search import Query, find
+from shortlist.server.catalogue.search import Query
 from shortlist.server.postings.posting import Posting
 from shortlist.server.sources import refreshing, registry
 from shortlist.server.storage import tables
 from shortlist.server.storage.database import Database
 from tests import released
+from tests.server.lists import find
 
 NURSE = Posting(reference="1", title="Nurse", employer="Elm Clinic", description="Care for people.")
 BAKER = Posting(reference="2", title="Baker", employer="Rye & Co", description="Bake at dawn.")

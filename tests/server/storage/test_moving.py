@@ -6,12 +6,13 @@ from click.testing import CliRunner
 from sqlalchemy import insert, select
 
 from shortlist.server.catalogue.importing import import_postings
-from shortlist.server.catalogue.search import Query, find
+from shortlist.server.catalogue.search import Query
 from shortlist.server.commands.moving import move_command
 from shortlist.server.postings.posting import Posting
 from shortlist.server.storage import tables
 from shortlist.server.storage.database import Database
 from tests import released
+from tests.server.lists import find
 
 NURSE = Posting(reference="1", title="Nurse", description="Café and C++", posted=date(2025, 1, 2))
 

@@ -59,33 +59,10 @@ class Found:
     """How many jobs the words alone find."""
 
 
-def find(connection: Connection, query: Query, *, offset: int = 0, limit: int = 20) -> Found:
-    """One page of the jobs that match. Closed jobs come last, and ties newest first."""
-    search = Search(connection, query)
-    return search.page(search.ordered(), offset, limit)
-
-
 def matching_numbers(connection: Connection, query: Query) -> Numbers:
     """The number of every job that matches, in the query's order. `newest` costs the least."""
     search = Search(connection, query)
     return search.listing.numbers[search.ordered()]
-
-
-def deal(
-    connection: Connection,
-    resume: str,
-    visitor: str,
-    query: Query,
-    *,
-    exclude: Collection[str] = (),
-    limit: int = 20,
-) -> list[RowMapping]:
-    """The next open jobs that the visitor has yet to decide, those most like the résumé first.
-
-    Postings of one job are one card, and deciding or excluding one does so for them all.
-    """
-    search = Search(connection, query)
-    return search.page(search.cards(resume, visitor, exclude), 0, limit).jobs
 
 
 def word_likeness(connection: Connection, listing: Listing, resume: str) -> NDArray[np.int64]:
@@ -115,6 +92,7 @@ class Search:
         self.matches = self.wording.matches & _passing(connection, self.listing, query)
 
     def ordered(self) -> Places:
+        """In the query's order. Closed jobs come last, and ties newest first."""
         listing = self.listing
         keys: list[NDArray[Any]] = []
         match self.query.sort:
@@ -143,7 +121,10 @@ class Search:
         return replace(found, cause="filters" if unfiltered else "words")
 
     def cards(self, resume: str, visitor: str, exclude: Collection[str]) -> Places:
-        """One posting of each undecided job, those with most of the résumé's words first."""
+        """One posting of each undecided job, those with most of the résumé's words first.
+
+        Postings of one job are one card, and deciding or excluding one does so for them all.
+        """
         places = self._undecided(visitor, exclude)
         if resume:
             places = _sorted(places, -word_likeness(self.connection, self.listing, resume))
