@@ -7,6 +7,8 @@ from pathlib import Path
 import grimp
 import pytest
 
+from shortlist.contract.limits import MAX_IDS
+
 APP = Path(__file__).parents[1] / "app"
 
 
@@ -28,6 +30,10 @@ def test_nothing_assigns_to_an_attribute_of_a_module_or_class_that_it_imports():
         for target in assigned_imports(path.read_text())
     ]
     assert found == []
+
+
+def test_the_script_that_runs_before_python_has_the_contracts_limit_on_ids():
+    assert f"const MAX_IDS = {MAX_IDS};" in (APP.parent / "static/early.js").read_text()
 
 
 def test_such_an_assignment_is_noticed():

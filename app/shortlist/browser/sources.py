@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from shortlist.contract.sources import SourceStatuses, UploadBegun
+
 PATH = "/ops/sources"
 PATIENCE = 3 * 3600
 TRIES = 4
@@ -35,15 +37,15 @@ class Progress:
         busy = js.document.querySelectorAll("[data-polled]")
         poller.watch([attribute(each, "data-polled") for each in busy])
 
-    def _draw(self, results: dict[str, Any]) -> dict[str, Any]:
+    def _draw(self, results: SourceStatuses) -> SourceStatuses:
         element("poll-problem").hidden = True
         for number, result in results.items():
             status = element("status-" + number)
-            if status is not None and "html" in result:
+            if status is not None and result["state"] != "gone":
                 status.innerHTML = result["html"]
         return results
 
-    def _settled(self, results: dict[str, Any]) -> None:
+    def _settled(self, results: SourceStatuses) -> None:
         if element("source") is not None:  # One source's own page, which now has more to show.
             js.location.reload()
             return
@@ -86,7 +88,7 @@ class Upload:
         url = link(PATH + "/uploads", [("name", self._file.name), ("size", size)])
         self._send(Request("POST", url), self._begun)
 
-    def _begun(self, body: Any) -> None:
+    def _begun(self, body: UploadBegun) -> None:
         self._url, self._part_bytes = body["url"], body["part_bytes"]
         self._send_part(0)
 

@@ -17,6 +17,7 @@ from starlette.concurrency import run_in_threadpool
 from fewer.asgi import Refusal
 from fewer.messages import STREAM
 from shortlist.contract.limits import MAX_HOLD_SECONDS
+from shortlist.contract.sources import SourceStatuses, UploadBegun
 from shortlist.server.api.holding import preference
 from shortlist.server.api.ids import Ids
 from shortlist.server.assets import Assets
@@ -157,7 +158,7 @@ def _uploading(site: Site) -> APIRouter:
         with site.database.write() as connection:
             shown = "".join(filter(str.isprintable, name))[-200:] or "upload"
             number = registry.add_draft(connection, file_name=shown)
-        return JSONResponse({"url": sources.url(number), "part_bytes": uploads.PART_BYTES})
+        return JSONResponse(UploadBegun(url=sources.url(number), part_bytes=uploads.PART_BYTES))
 
     @routes.put("/{number:int}/parts/{part}")
     def put_part(
@@ -184,7 +185,7 @@ def _uploading(site: Site) -> APIRouter:
 def _polling(site: Site) -> APIRouter:
     routes = APIRouter(prefix=sources.PATH)
 
-    def look(ids: list[str]) -> dict[str, Any]:
+    def look(ids: list[str]) -> SourceStatuses:
         with site.database.read() as connection:
             found = {str(each.number): each for each in registry.every_source(connection)}
             settled = any(id in found and not found[id].is_busy for id in ids)
