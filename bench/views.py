@@ -154,7 +154,7 @@ def _router(visitor: Visitor) -> Callable[[Screen], None]:
         visitor.client.read(screen.reads(), screen.take)
         if screen.name != page:
             page = screen.name
-            visitor.client.leave_module()
+            visitor.client.screen_changed()
         if not screen.replies:
             visitor.wait()
 

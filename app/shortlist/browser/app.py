@@ -70,7 +70,7 @@ class App:
         self.page.load()
         tab.draw()
         if screen.name != left:
-            self.client.leave_module()
+            self.client.screen_changed()
             tab.renderer.focus("main")
 
     def _clicked(self, event: Event) -> None:

@@ -148,7 +148,7 @@ class Client:
                     jobs.append(choice["job"])
         return jobs
 
-    def leave_module(self) -> None:
+    def screen_changed(self) -> None:
         """Reports ride with the next page's reads if they can, and otherwise go alone."""
         self.batcher.flush()
         self.outbox.flush("navigation")

@@ -48,10 +48,6 @@ class Application:
         self.was = reply.get("was", self.was)
         self.edition += 1
 
-    def as_reply(self) -> dict[str, Any]:
-        choices = {name: {"at": at, "value": value} for name, (at, value) in self._choices.items()}
-        return {"choices": choices, "note": self.note.versions(), "was": self.was}
-
     def add_report(self, report: Mapping[str, Any]) -> None:
         if report["kind"] == "note":
             self.note.merge(versions_in(report))

@@ -147,7 +147,7 @@ class Seeker:
             self._reads(screen)(resume)
             if screen.name != self._page:
                 self._page = screen.name
-                self._client.leave_module()
+                self._client.screen_changed()
 
         self._client.poller.cancel()
         self._client.state.scores.clear()

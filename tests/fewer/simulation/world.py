@@ -142,7 +142,7 @@ class World:
     def navigate(self, tab):
         client = self._use(tab)
         client.batcher.get("/api/search")
-        client.leave_module()
+        client.screen_changed()
 
     def notify(self, tab, event):
         self._use(tab).tab.emit(event)

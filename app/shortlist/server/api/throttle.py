@@ -64,11 +64,7 @@ class CallRateLimit:
         self._throttle = throttle
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        visit = scope["visit"]
-        pasting = (scope["method"], scope["path"]) == ("POST", "/api/pasted")
-        calls = UPLOAD_CALLS if scope["path"] in UPLOAD_PATHS else PASTE_CALLS if pasting else 1
-        if scope["path"] == "/api/offline":
-            calls = OFFLINE_CALLS
+        visit, calls = scope["visit"], _counts_as(scope["method"], scope["path"])
         visit.calls += 1
         try:
             if visit.calls > 1 or calls > 1:
@@ -77,3 +73,12 @@ class CallRateLimit:
             await refusal.answer().send_to(send)
         else:
             await self._app(scope, receive, send)
+
+
+def _counts_as(method: str, path: str) -> int:
+    """A costly call is charged as several."""
+    if path in UPLOAD_PATHS:
+        return UPLOAD_CALLS
+    if path == "/api/offline":
+        return OFFLINE_CALLS
+    return PASTE_CALLS if (method, path) == ("POST", "/api/pasted") else 1
