@@ -117,6 +117,7 @@ def background(resume: Resume, today: date) -> Background:
             latest.title if latest else resume.headline,
             total and total - casual,
             changing=bool(resume.aims),
+            has_degree=any(award.degree > Degree.SCHOOL for award in awards),
         ),
         groups=frozenset(groups),
         employers=terms(current),

@@ -11,7 +11,7 @@ from shortlist.server.matching import summaries
 from shortlist.server.matching.background import Background, background
 from shortlist.server.matching.degrees import degrees
 from shortlist.server.matching.model import Model, Vectors
-from shortlist.server.matching.resume import Line, Position, Resume, Section, items, read_resume
+from shortlist.server.matching.resume import Line, Position, Resume, Section, aims_in, items, read_resume
 from shortlist.server.matching.summaries import Profile
 from shortlist.server.matching.terms import spelled_out, terms
 from shortlist.server.matching.vocabulary import vocabulary
@@ -26,6 +26,8 @@ _WEIGHTS: dict[Section, float] = {
     "skills": 0.6,
     "activities": 0.3,
 }
+_WHEN_LEAVING = 0.6
+"""What a person's jobs count for, if they say that they are moving into other work."""
 _HALF_LIFE = 8
 """Years after which a job counts half as much."""
 
@@ -114,7 +116,10 @@ def _passages(resume: Resume) -> list[Passage]:
     """Every line, then the items of lists. A job's header stands for its title alone."""
     lines, listed = [], []
     for line in resume.lines:
-        if line.is_header and line.position is not None:
+        if line.section == "aim":
+            # The rest of such a line is often about the work that they are leaving.
+            lines.append((", ".join(aims_in(line.text)) or line.text, line, False))
+        elif line.is_header and line.position is not None:
             title = resume.positions[line.position].title
             if title in line.text:
                 lines.append((title or line.text, line, False))
@@ -134,7 +139,8 @@ def _weight(passage: Passage, resume: Resume) -> float:
     if passage.is_item:
         return 0
     if line.position is not None:
-        return _recency(resume.positions[line.position]) * (1.5 if line.is_header else 1)
+        share = _WHEN_LEAVING if resume.is_leaving else 1
+        return share * _recency(resume.positions[line.position]) * (1.5 if line.is_header else 1)
     is_contact = line.section == "top" and len(line.text.split()) < 9 and bool(resume.positions)
     if is_contact and not (resume.headline and resume.headline in line.text):
         return 0
@@ -158,8 +164,9 @@ def _roles(resume: Resume, person: Background) -> list[tuple[str, float, str]]:
     roles = [(aim, 1.0, aim) for aim in resume.aims]
     if resume.headline:
         roles.append((resume.headline, 1, resume.headline))
+    share = _WHEN_LEAVING if resume.is_leaving else 1
     roles += [
-        (position.title, 0.4 + 0.6 * _recency(position) ** 2, header)
+        (position.title, share * (0.4 + 0.6 * _recency(position) ** 2), header)
         for position, header in zip(resume.positions, person.headers, strict=True)
         if position.title
     ]

@@ -20,13 +20,13 @@ from shortlist.server.matching.terms import terms
 from shortlist.server.matching.vocabulary import vocabulary
 from shortlist.server.postings.posting import Posting
 
-VERSION = "8"
+VERSION = "9"
 """Changes whenever an embedded job or a score made earlier would now come out differently."""
 
 ENOUGH_TO_JUDGE = 3
 """A job with fewer requirements says too little."""
 _SAME_TITLE = 0.55
-_UNRELATED = 0.28
+_UNRELATED = 0.24
 """What the lines of an unrelated résumé and job come to."""
 _NEARLY_ALL = 0.8
 """No résumé mentions everything, so meeting this share of the requirements earns all the points."""
@@ -103,7 +103,7 @@ def work_likeness(resume: EmbeddedResume, job: PreparedJob, cosines: Vectors) ->
     shown = np.sort(cosines.max(axis=1))[len(cosines) // 2 :].mean()
     used = np.average(cosines.max(axis=0), weights=resume.weights)
     titled = vocabulary().share(terms(prepared.role_of(job.title)), resume.title_terms)
-    by_line = 0.7 * shown + 0.6 * used + 0.15 * titled - _UNRELATED
+    by_line = 0.4 * shown + 0.8 * used + 0.25 * titled - _UNRELATED
     share = 0.55 * min(len(cosines) / 6, 1)
     refined: Vectors = (1 - share) * whole + share * by_line
     return refined

@@ -10,7 +10,7 @@ FOR_REQUIREMENTS = 30
 
 NEIGHBOURING_WORK, SAME_WORK = 0.21, 0.32
 """The likeness at which a job is near a person's line of work, and in it."""
-_LIKENESS = (-0.05, 0.12, NEIGHBOURING_WORK, SAME_WORK, 0.5, 0.9)
+_LIKENESS = (-0.05, 0.12, NEIGHBOURING_WORK, SAME_WORK, 0.57, 0.9)
 _POINTS = (0, 8, 20, 44, 65, FOR_WORK)
 _MOST_WITH_A_BLOCKER = 69
 _KEPT_WITH_BLOCKERS = np.array([1, 0.82, 0.7, 0.6, 0.5], np.float32)

@@ -59,9 +59,10 @@ _DENIAL = re.compile(
     r"|don[’']t want|no longer|do not (?:have|hold))[^.;]*",
     re.IGNORECASE,
 )
+_MOVING = re.compile(r"\b(?:mov(?:e|ing)|transition(?:ing)?|chang(?:e|ing)) (?:in)?to", re.I)
 _AIM = re.compile(
-    r"\b(?:seeking|looking for|(?:mov(?:e|ing)|transition(?:ing)?|chang(?:e|ing)) (?:in)?to"
-    r"|to work (?:as|in)) (?:\w+ work as )?(?:an? )?(.+)",
+    rf"\b(?:seeking|looking for|{_MOVING.pattern}|to work (?:as|in))"
+    r" (?:\w+ work as )?(?:an? )?(.+)",
     re.IGNORECASE,
 )
 _CASUAL = re.compile(r"part.time|\bintern(?:ship)?\b|undergraduate|work.study|seasonal", re.I)
@@ -99,6 +100,8 @@ class Resume:
     headline: str = ""
     aims: list[str] = field(default_factory=list)
     """The work that the person says they want."""
+    is_leaving: bool = False
+    """They say that they are moving into it, from other work."""
 
 
 def read_resume(text: str, today: date) -> Resume:
@@ -106,8 +109,9 @@ def read_resume(text: str, today: date) -> Resume:
     _find_positions(resume, today)
     for line in resume.lines:
         is_opening = line.section in ("top", "aim") and line.position is None
-        if is_opening and len(resume.aims) < _MAX_AIMS and (aim := _AIM.search(line.text)):
-            resume.aims += _aims(aim[1])
+        if is_opening and len(resume.aims) < _MAX_AIMS and _AIM.search(line.text):
+            resume.aims += aims_in(line.text)
+            resume.is_leaving |= bool(_MOVING.search(line.text))
             line.section = "aim"
     opening = [line.text for line in resume.lines[:4] if line.section == "top"]
     # The first line is most often a name, and many a surname is a trade.
@@ -118,9 +122,10 @@ def read_resume(text: str, today: date) -> Resume:
     return resume
 
 
-def _aims(text: str) -> list[str]:
-    """Of "design or editing for a charity", the work and not the place."""
-    work = re.split(r" (?:for|with|at|where|that|in an?) ", text.rstrip("."))[0]
+def aims_in(line: str) -> list[str]:
+    """Of "Seeking design or editing for a charity", the work and not the place."""
+    wanted = found[1] if (found := _AIM.search(line)) else ""
+    work = re.split(r" (?:for|with|at|where|that|in an?) ", wanted.rstrip("."))[0]
     return [aim for aim in re.split(r", | or | and ", work) if terms(aim)][:_MAX_AIMS]
 
 

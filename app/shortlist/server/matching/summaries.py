@@ -32,7 +32,7 @@ Summaries = NDArray[np.void]
 _SCALE = 400
 """A unit vector's largest element is about 0.3, so this fits it into a byte."""
 _BUCKETS = 2**16
-_SIGNAL_WEIGHTS = np.array([0.3, 0.43, 0.27], np.float32)
+_SIGNAL_WEIGHTS = np.array([0.2, 0.5, 0.3], np.float32)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
