@@ -45,7 +45,7 @@ from tests import postgres
 from tests.servers import Server
 
 SMALL, LARGE = 1224, 50_000
-RESUMES = sorted((CHECKOUT / "tests/resumes/second_held_out").glob("*.txt"))
+RESUMES = sorted((CHECKOUT / "tests/resumes/held_out").glob("*.txt"))
 # Scoring every one of 50,000 jobs takes about a minute for each résumé.
 CHECKED_AT_LARGE = 2
 NEIGHBOURS = 30

@@ -21,10 +21,8 @@ class RememberingMatcher(Matcher):
 matcher = cache(RememberingMatcher)
 MEASURES = {
     "requirements": requirements.report,
-    "ranking": lambda: ranking.report(matcher(), "second_held_out"),
-    "first-ranking": lambda: ranking.report(matcher(), "first_held_out"),
-    "facts": lambda: facts.report(matcher(), "second"),
-    "first-facts": lambda: facts.report(matcher(), "first"),
+    "ranking": lambda: ranking.report(matcher()),
+    "facts": lambda: facts.report(matcher()),
     "candidates": lambda: candidates.report(matcher()),
     "titles": lambda: titles.report(matcher()),
     "cost": cost.report,

@@ -18,7 +18,7 @@ def report(matcher: Matcher) -> None:
     for reference, job in jobs.items():
         index.add(reference, prepared.summary(job))
     held: dict[int, list[int]] = {50: [], 100: [], 400: []}
-    for text in data.resumes("second_held_out").values():
+    for text in data.resumes("held_out").values():
         resume = matcher.embed_resume(text, data.TODAY)
         scores = {reference: matcher.match(resume, job).score for reference, job in jobs.items()}
         twentieth = sorted(scores.values())[-20]

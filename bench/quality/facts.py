@@ -1,4 +1,4 @@
-"""Whether blockers and met marks are right, on pairs of résumé and job that nothing was tuned on.
+"""Whether blockers and met marks are right, on pairs of résumé and job drawn for measuring.
 
 The pairs were drawn, and their blockers labelled, without looking at any score. Each job stands
 with the two résumés nearest to it by BM25 (`near`), and with two others at random (`far`).
@@ -14,9 +14,8 @@ from shortlist.server.matching.matcher import Match, Matcher
 LABELS = Path(__file__).with_name("labels")
 
 
-def report(matcher: Matcher, pairs: str) -> None:
-    """`pairs` is "first" or "second". docs/scores.md says what each has been used for."""
-    texts = data.resumes("first_held_out") | data.resumes("second_held_out")
+def report(matcher: Matcher) -> None:
+    texts = data.resumes("tuning")
     postings = {job.reference: job for job in data.nyc_jobs() + data.skillspan_jobs("dev")}
     resume_of = cache(lambda name: matcher.embed_resume(texts[name], data.TODAY))
     job_of = cache(lambda reference: matcher.embed_job(postings[reference]))
@@ -33,7 +32,7 @@ def report(matcher: Matcher, pairs: str) -> None:
             counts[group, what] += 1
             counts[group, f"{what} right"] += is_right
 
-    for name, reference, distance, label in data.rows(LABELS / f"{pairs}_blockers.tsv"):
+    for name, reference, distance, label in data.rows(LABELS / "blockers.tsv"):
         distances[name, reference] = distance
         real = [set(either.split("/")) for either in label.split() if either != "none"]
         shown = {blocker["kind"] for blocker in match(name, reference).blockers}
@@ -41,7 +40,7 @@ def report(matcher: Matcher, pairs: str) -> None:
             count(name, reference, "blockers shown", any(kind in either for either in real))
         for either in real:
             count(name, reference, "real blockers", bool(either & shown))
-    for name, reference, fingerprint, label in data.rows(LABELS / f"{pairs}_marks.tsv"):
+    for name, reference, fingerprint, label in data.rows(LABELS / "marks.tsv"):
         for mark in match(name, reference).breakdown["requirements"]:
             if data.fingerprint(mark["text"]) == fingerprint:
                 is_right = mark["met"] == (label == "1")

@@ -5,6 +5,7 @@ tell which method chose a job.
 """
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
@@ -22,8 +23,8 @@ Best = dict[str, dict[str, list[Posting]]]
 """The top ten, by method and then résumé."""
 
 
-def report(matcher: Matcher, folder: str) -> None:
-    resumes, jobs = data.resumes(folder), data.catalogue()
+def report(matcher: Matcher) -> None:
+    resumes, jobs = data.resumes("held_out"), data.catalogue()
     texts = list(resumes.values())
     prepared = [matcher.embed_job(job) for job in jobs]
     embedded = [matcher.embed_resume(text, data.TODAY) for text in texts]
@@ -53,6 +54,8 @@ def report(matcher: Matcher, folder: str) -> None:
         right = [ten.count("right") for ten in marks]
         level = mean(ten.count("level") for ten in marks)
         print(f"{method}: {mean(right):.1f} of ten {right}; {level:.1f} more at another level")
+    pooled = Counter(name for (name, _), label in by_key.items() if label == "right")
+    print("Right jobs in the pool:", ", ".join(f"{name} {pooled[name]}" for name in resumes))
 
 
 def _top_ten(scores: Sequence[float], jobs: list[Posting], keys: list[str]) -> list[Posting]:

@@ -75,6 +75,30 @@ def test_a_job_at_another_level_scores_less_and_says_why(match, resumes, title, 
     assert reason in found.reason
 
 
+@pytest.mark.parametrize(
+    ("name", "title", "costs"),
+    [
+        ("hospital_nurse", "Supervising Nurse", True),
+        ("hospital_nurse", "Nursing Assistant", True),
+        ("hospital_nurse", "School Nurse", False),
+        ("executive_assistant", "Junior Administrative Assistant", True),
+        ("building_porter", "Custodial Assistant", False),
+    ],
+)
+def test_the_title_gives_the_level_of_a_job_that_needs_no_years(match, resumes, name, title, costs):
+    job = Posting(title=title, qualifications="- A high school diploma is required")
+    _, _, level, _ = match(resumes[name], job).breakdown["parts"]
+    assert (level["points"] < 0) is costs
+
+
+def test_the_work_that_a_person_is_leaving_counts_for_less(match, resumes):
+    staying, leaving = (
+        match(f"Objective\n{verb} grant writing\n{resumes['nurse']}", NURSE).score
+        for verb in ("Seeking", "Moving into")
+    )
+    assert leaving < staying
+
+
 def test_a_heading_is_no_evidence(match, resumes):
     job = Posting(title="Project Manager", description="## Duties\n- Manage projects")
     graduate = resumes["economics_graduate"]

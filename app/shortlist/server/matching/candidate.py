@@ -11,7 +11,15 @@ from shortlist.server.matching import summaries
 from shortlist.server.matching.background import Background, background
 from shortlist.server.matching.degrees import degrees
 from shortlist.server.matching.model import Model, Vectors
-from shortlist.server.matching.resume import Line, Position, Resume, Section, aims_in, items, read_resume
+from shortlist.server.matching.resume import (
+    Line,
+    Position,
+    Resume,
+    Section,
+    aims_in,
+    items,
+    read_resume,
+)
 from shortlist.server.matching.summaries import Profile
 from shortlist.server.matching.terms import spelled_out, terms
 from shortlist.server.matching.vocabulary import vocabulary

@@ -21,8 +21,7 @@ class Levels(NamedTuple):
 
 
 _NOT_OF_PEOPLE = "".join(
-    f"(?<!{thing} )"
-    for thing in ("project", "case", "program", "contract", "account", "product")
+    f"(?<!{thing} )" for thing in ("project", "case", "program", "contract", "account", "product")
 )
 _BY_TITLE = [
     (level, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE))
