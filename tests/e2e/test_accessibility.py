@@ -1,12 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.servers import CHECKOUT
-
-AXE = CHECKOUT / "node_modules/axe-core/axe.min.js"
-VIOLATIONS = """async () => (await axe.run()).violations.map(
-    found => [found.id, found.nodes.slice(0, 3).map(node => node.html)])"""
-OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - innerWidth)"
+from tests.e2e.axe import AXE, OVERFLOW, VIOLATIONS
 
 
 @pytest.mark.parametrize(("width", "theme"), [(360, "dark"), (1280, "light")])

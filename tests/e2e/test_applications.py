@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.test_accessibility import AXE, OVERFLOW, VIOLATIONS
+from tests.e2e.axe import AXE, OVERFLOW, VIOLATIONS
 from tests.e2e.visitor import both_runtimes
 
 NOTE = 'Ask Zoë about "nights" 🌙\n<b>Bring</b> a licence'

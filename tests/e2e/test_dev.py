@@ -7,10 +7,8 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.servers import CHECKOUT, DEV_SERVE, Server
-
-AXE = CHECKOUT / "node_modules/axe-core/axe.min.js"
-VIOLATIONS = "async () => (await axe.run()).violations.map(v => [v.id, v.nodes[0].html])"
+from tests.e2e.axe import AXE, VIOLATIONS
+from tests.servers import DEV_SERVE, Server
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,9 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from tests.servers import CHECKOUT, Server
+from tests.e2e.axe import AXE, VIOLATIONS
+from tests.servers import Server
 
-AXE = CHECKOUT / "node_modules/axe-core/axe.min.js"
-VIOLATIONS = "async () => (await axe.run()).violations.map(v => [v.id, v.nodes[0].html])"
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from shortlist.server.operator_token import SignInLinks
 from shortlist.server.storage.database import Database
 from tests.boards import Job, StandIn
-from tests.e2e.test_accessibility import AXE, OVERFLOW, VIOLATIONS
+from tests.e2e.axe import AXE, OVERFLOW, VIOLATIONS
 from tests.e2e.visitor import both_runtimes, ready
 from tests.servers import CHECKOUT, Server
 
