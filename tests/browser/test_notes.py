@@ -106,6 +106,19 @@ def test_a_note_over_the_limit_stays_in_the_field_and_says_so(tab):
     assert (saved(tab), "Not saved" in tab.text()) == ("Shorter", False)
 
 
+def test_a_note_over_the_limit_outlasts_its_tab_until_it_is_shortened(tab, device):
+    text = "x" * (MAX_NOTE_CHARACTERS + 1)
+    tab.open(PAGE).type("Notes", "Short")
+    tab.type("Notes", text)
+    tab.close()
+    later = device.new_tab().open("/shortlist")
+    later.wait(120)
+    assert "Note too long to save" in later.open("/shortlist").text("job-" + A)
+    assert later.open(PAGE).value("Notes") == text
+    later.type("Notes", "Shorter")
+    assert (saved(later), later.open(PAGE).value("Notes")) == ("Shorter", "Shorter")
+
+
 def test_a_note_is_text_wherever_it_is_shown(tab):
     text = '</textarea></script><img src=x> & " data-action="x"'
     tab.open(PAGE).type("Notes", text)
@@ -114,10 +127,11 @@ def test_a_note_is_text_wherever_it_is_shown(tab):
     assert not tab.xpath("//main//img")
 
 
-def test_delete_my_data_removes_a_waiting_draft(tab, device):
+@pytest.mark.parametrize("repeats", [1, MAX_NOTE_CHARACTERS])
+def test_delete_my_data_removes_a_waiting_draft(tab, device, repeats):
     tab.open(PAGE)
     profile = device.new_tab().open("/profile")
-    keystroke(tab, "xylophone")
+    keystroke(tab, "xylophone" * repeats)
     profile.press("Delete my data")
     profile.press("Delete everything")
     assert "xylophone" not in str([device.browser.stored, device.browser.mirrored])

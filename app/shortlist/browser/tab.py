@@ -170,6 +170,7 @@ class Tab:
     def forget(self, visitor: str) -> None:
         """Remove what this browser holds of a deleted visitor."""
         self.client.outbox.forget(visitor)
+        self.client.notes.forget(visitor)
         self._draft_of(visitor).set(None)
 
     def restart(self) -> None:

@@ -80,6 +80,8 @@ def _facts(job: Card, application: Application, today: str) -> list[object]:
     if follow_up:
         tag = "span.tag.soon" if application.is_due(today) else "span.tag"
         facts.append(h(tag, "Follow up ", when(follow_up, today)))
+    if application.overlong:
+        facts.append(h("span.tag.soon", "Note too long to save"))
     return facts + [job["sample"] and not stage and h("span.tag", "Sample posting")]
 
 

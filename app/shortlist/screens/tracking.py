@@ -31,7 +31,7 @@ def panel(job: JobSummary, state: VisitorState) -> Html:
     """It stays small until the job is kept, since most jobs are only read."""
     application = state.application(job["id"])
     kept = application.group() not in (None, "noted") or bool(application.value("follow_up"))
-    applied = not kept and _stage_button(job["id"], "applied", None)
+    applied = not kept and _stage_button(job["id"], "applied", None, ".advance")
     return h(
         "section.panel.tracking",
         h("div.bar", h("h2", "Your application"), h("div.stages", applied)),
@@ -67,10 +67,10 @@ def changes(application: Application) -> list[Html]:
     return [h("p.changed", each) for each in found]
 
 
-def _stage_button(job: str, stage: str, present: str | None) -> Html:
+def _stage_button(job: str, stage: str, present: str | None, style: str = "") -> Html:
     pressed = "true" if stage == present else "false"
     label = words.capitalised(stage)
-    return button(label, "stage", value=stage, id=f"{stage}-{job}", aria_pressed=pressed)
+    return button(label, "stage", style, value=stage, id=f"{stage}-{job}", aria_pressed=pressed)
 
 
 def _was(value: str | None) -> str:
@@ -112,7 +112,11 @@ def _note(job: str, application: Application) -> Html:
     limit = f"{MAX_NOTE_CHARACTERS:,} characters"
     if application.overlong:
         excess = words.count(excess_length(text), "character")
-        help = h("span.problem", f"Not saved: this is {excess} over the limit of {limit}.")
+        help = h(
+            "span.problem",
+            f"Not saved: this is {excess} over the limit of {limit}. ",
+            "It stays in this browser until you shorten it.",
+        )
     elif len(note.texts()) > 1:
         help = h("span.notice", "This note was changed in two places. Both texts are kept.")
     else:
