@@ -53,6 +53,22 @@ def test_someone_who_has_voted_sees_all_new_jobs_and_a_newcomer_none(tab, arrive
     assert titles(tab) == ["Porter"]
 
 
+def test_new_jobs_are_counted_from_the_first_resume_that_was_saved(tab, arrive, client):
+    client.put("/api/profile", json={"resume": "Baker of bread."})
+    assert tab.open("/").text("whats-new") == ""
+    arrive("Driver")
+    client.put("/api/profile", json={"resume": "Baker of bread and pastry."})
+    tab.open("/").press("All jobs 1 new")
+    assert titles(tab) == ["Driver"]
+    tab.wait(60)
+    assert tab.open("/").text("whats-new") == ""
+
+
+def test_a_saved_search_writes_its_pay_with_commas(tab):
+    save(tab, "/?pay=60000")
+    assert "60,000+ a year" in tab.open("/").text("whats-new")
+
+
 def test_with_a_resume_new_jobs_come_best_match_first(tab, arrive, client):
     client.put("/api/profile", json={"resume": "Baker of bread and pastry."})
     save(tab, "/?employer=Mill")

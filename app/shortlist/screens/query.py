@@ -75,10 +75,11 @@ def job_type(names: str) -> str:
 def filters_in_words(query: Query) -> list[str]:
     params = dict(query)
     period = " an hour" if params.get("per") == "hour" else " a year"
+    pay = params.get("pay", "")
     described = [
         params.get("employer"),
         params.get("location"),
-        "pay" in params and params["pay"] + "+" + period,
+        "pay" in params and (f"{int(pay):,}" if is_number(pay) else pay) + "+" + period,
         "days" in params and age(params["days"]),
         "type" in params and job_type(params["type"]),
     ] + [name in params and label for name, label in SWITCH_LABELS]

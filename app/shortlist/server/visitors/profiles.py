@@ -9,6 +9,7 @@ from shortlist.server.matching.sample import SAMPLE_RESUME
 from shortlist.server.storage.announcements import retract
 from shortlist.server.storage.database import Database, upsert
 from shortlist.server.storage.tables import ranking_requests, rankings, scores, visitors
+from shortlist.server.visitors import searches
 from shortlist.server.visitors.tokens import Identity, is_later
 
 _LOOKUP = select(*visitors.c["resume_key", "key_version", "retired"]).where(
@@ -104,6 +105,7 @@ def save_resume(database: Database, visitor_id: str, text: str, replaces: str = 
             if replaces and replaces != visitor.resume_key:
                 raise ResumeChanged
             _replace(connection, visitor, resume=text or None, resume_key=key, retired=False)
+            searches.note_visit(connection, visitor_id)
     if visitor.has_resume:
         database.erase_deleted()
     return saved

@@ -1,5 +1,6 @@
 """A visitor's saved searches, and the point from which each one's jobs are new to them."""
 
+import time
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
@@ -30,6 +31,14 @@ def followed(connection: Connection, visitor: str) -> Followed:
         seen[""] if "" in seen else _first_report(connection, visitor),
         max((setting.at for setting in searches + looks), default=0),
     )
+
+
+def note_visit(connection: Connection, visitor: str) -> None:
+    """Jobs that come from now on are new to the visitor, unless they have been here before."""
+    if _first_report(connection, visitor) is None:
+        look = {"query": "", "until": repr(time.time())}
+        # At 0, it replaces no earlier look, and any report replaces it.
+        settings.store(connection, visitor, [{"id": "", "kind": "seen", "at": 0, "data": look}])
 
 
 def _first_report(connection: Connection, visitor: str) -> float | None:
