@@ -25,3 +25,10 @@ def test_the_export_and_the_copied_link_are_the_visitors_own(tab, device, client
     session, [export] = client.get("/api/session").json(), device.downloads.values()
     assert json.loads(export)["id"] == session["id"]
     assert tab.document.clipboard == "http://127.0.0.1/profile#key=" + session["key"]
+
+
+def test_a_saved_resume_leads_on_to_its_best_matches(tab):
+    assert "best matches" not in tab.open("/profile").text()
+    tab.upload("Upload a file", "cv.txt", RESUME.encode())
+    tab.press("See your best matches")
+    assert "best matches first" in tab.text()

@@ -84,7 +84,7 @@ def reason(job: str, state: VisitorState) -> Html:
     found = state.score(job)
     if found["state"] != "ready":
         return h("p.reason")
-    blockers = "; ".join([blocker["text"] for blocker in found["blockers"]])
+    blockers = ". ".join([blocker["text"] for blocker in found["blockers"]])
     return h(
         "p.reason",
         blockers and [h("span.blocker", h("span.unseen", "Blocker: "), blockers), " "],

@@ -53,7 +53,7 @@ class PasteScreen(Screen):
         if pasted is None:
             return self.placeholder("pasted") if "pasted" in self.replies else None
         rows = [self._row(job) for job in pasted["jobs"]]
-        return rows and h("section.group", h("h2", "Jobs that you have added"), h("ul.rows", rows))
+        return rows and h("section.added", h("h2", "Jobs that you have added"), h("ul.rows", rows))
 
     def _row(self, job: JobSummary) -> Html:
         job_id, control = job["id"], "delete-" + job["id"]

@@ -120,6 +120,8 @@ class ProfileScreen(Screen):
         if self.edited:
             words = CONFLICT if self.conflicting else "You have unsaved changes. "
             parts.append(h("p.notice", words, button("Discard changes", "discard", ".link")))
+        elif profile and profile["resume"]:
+            parts.append(h("p", h("a.next", "See your best matches", href="/")))
         if profile and not self.state.session["has_resume"]:
             summary = h("summary", "Until you add yours, scores are for this sample résumé")
             parts.append(h("details", summary, h("pre", profile["sample"])))
