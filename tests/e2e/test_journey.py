@@ -1,18 +1,37 @@
 """From a résumé and a file of real postings to a list of jobs to apply for."""
 
 import csv
+import gzip
 from html import escape
 from statistics import mean
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.visitor import both_runtimes
 from tests.server.calls import RESUMES
+from tests.servers import Server
+
+
+@pytest.fixture
+def new_york(runtime, shared_data, tmp_path):
+    """The city's postings without their closing dates, which have passed for every nursing job."""
+    file = tmp_path / "jobs.csv"
+    with (
+        gzip.open(shared_data / "nyc-jobs.csv.gz", "rt", encoding="utf-8", newline="") as source,
+        file.open("w", encoding="utf-8", newline="") as copy,
+    ):
+        rows = csv.DictReader(source)
+        writer = csv.DictWriter(copy, rows.fieldnames)
+        writer.writeheader()
+        writer.writerows(row | {"Post Until": ""} for row in rows)
+    with Server(tmp_path / "data", "--runtime", runtime, "--jobs", file) as server:
+        yield server
 
 
 @both_runtimes
-def test_a_nurse_finds_jobs_in_new_york(visit, sites, runtime, shared_data, tmp_path):
-    visitor = visit(sites("--runtime", runtime, "--jobs", shared_data / "nyc-jobs.csv.gz"))
+def test_a_nurse_finds_jobs_in_new_york(new_york, visit, tmp_path):
+    visitor = visit(new_york)
     resume = (RESUMES / "nurse.txt").read_text()
     visitor.page.set_content("".join(f"<p>{escape(line)}</p>" for line in resume.splitlines()))
     visitor.page.pdf(path=tmp_path / "cv.pdf")
