@@ -12,10 +12,10 @@ from tests.e2e.visitor import Visitor, both_runtimes, ready
 from tests.proxy import FaultProxy
 from tests.servers import Server
 
-IS_KEPT = """() => navigator.serviceWorker.ready.then(() => new Promise((resolve) => {
+IS_KEPT = """(name = "stamp") => navigator.serviceWorker.ready.then(() => new Promise((resolve) => {
   indexedDB.open("fewer").onsuccess = ({ target: { result: database } }) => {
     const keys = database.transaction("text").objectStore("text").getAllKeys();
-    keys.onsuccess = () => resolve(keys.result.some((key) => key.endsWith(":stamp")));
+    keys.onsuccess = () => resolve(keys.result.some((key) => key.endsWith(":" + name)));
     database.close();
   };
 }))"""
@@ -28,7 +28,7 @@ def prepare(visitor):
     job = visitor.vote("Yes")
     visitor.until(lambda: visitor.me()["votes"])
     visitor.open("/profile")
-    visitor.until(lambda: page.evaluate(IS_KEPT), 90)
+    visitor.until(lambda: page.evaluate(IS_KEPT, "job:" + job), 90)
     return job
 
 

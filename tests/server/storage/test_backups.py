@@ -157,7 +157,8 @@ SPOILT = {
         plain(lambda file: file.with_name(file.name + "-wal").write_text("votes")),
         "part of it is in",
     ),
-    "a copy that lacks a table": (plain(lambda f: sql(f, "DROP TABLE choices")), "lacks"),
+    "a copy that lacks a table": (plain(lambda f: sql(f, "DROP TABLE desks")), "lacks desks"),
+    "a copy that cannot be migrated": (plain(lambda f: sql(f, "DROP TABLE choices")), "choices"),
     "another program's": (lambda f: (f.unlink(), sql(f, "CREATE TABLE t (a)")), "not Shortlist's"),
     "newer": (
         plain(lambda file: sql(file, "UPDATE alembic_version SET version_num = '9999'")),
