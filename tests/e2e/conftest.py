@@ -56,7 +56,10 @@ def visit(chromium):
     visitors = []
 
     def visit(server, **options):
-        visitors.append(Visitor(chromium.new_context(**options), server.url))
+        def has_stopped():
+            return isinstance(server, Server) and server.process.returncode is not None
+
+        visitors.append(Visitor(chromium.new_context(**options), server.url, has_stopped))
         return visitors[-1]
 
     yield visit

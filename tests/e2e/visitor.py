@@ -10,6 +10,9 @@ import pytest
 from shortlist.server.delivery import DEFAULT
 from tests.servers import wait_until
 
+# What Chromium logs when a request fails. The second is for the service worker's script.
+NETWORK_ERRORS = ("Failed to load resource", "An unknown error occurred when fetching the script")
+
 both_runtimes = pytest.mark.parametrize("runtime", ["pyodide", "micropython"])
 
 
@@ -37,9 +40,10 @@ class Sent:
 
 
 class Visitor:
-    def __init__(self, context, url):
+    def __init__(self, context, url, has_stopped=lambda: False):
         self.context = context
         self.url = url
+        self._has_stopped = has_stopped
         self.sent = []
         self.errors = []
         self.tolerated = []
@@ -59,7 +63,7 @@ class Visitor:
 
     def expect_network_errors(self):
         """Chromium itself logs each failed request. Any other error still fails the test."""
-        self.tolerated.append("Failed to load resource")
+        self.tolerated.extend(NETWORK_ERRORS)
 
     def open(self, path="/", page=None):
         page = page or self.page
@@ -117,7 +121,9 @@ class Visitor:
         self.sent.append(Sent(time.monotonic(), request.method, request.url, body))
 
     def _note(self, message):
-        if message.type == "error":
+        # A page fetches in the background, so a test that stops its server would cause these.
+        expected = message.text.startswith(NETWORK_ERRORS) and self._has_stopped()
+        if message.type == "error" and not expected:
             self.errors.append(f"{message.text} ({message.location['url']})")
 
 

@@ -48,6 +48,7 @@ def test_a_plain_page_has_the_stylesheet_and_nothing_of_python(assets):
     assert set(re.findall(r'/static/[^"]+', page)) == {
         assets.url("style.css"),
         assets.url("icon.svg"),
+        assets.url("app.webmanifest"),
     }
     assert "<script" not in page
     assert "<body><p>Hello</p></body>" in page
