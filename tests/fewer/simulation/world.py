@@ -210,6 +210,7 @@ class World:
         for tab in range(len(self.clients)):
             self._use(tab)
         self.wait(180)
+        self.wait(60)  # Clearing tombstones may only now have found a report that a tab had missed.
         theirs = [c.outbox for c in self.clients if c.outbox.owner == self.visitor]
         if not (self._switched and self._storage_threw):
             assert not any(outbox.waiting() for outbox in theirs), "an open tab is stuck"
