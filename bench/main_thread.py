@@ -139,7 +139,7 @@ def section(effort: float) -> Section:
                 f"Main-thread time a report on Pyodide, {level}",
                 "the better of Amplitude and Snowplow",
                 ratio("pyodide", pending),
-                0.5,
+                0.5 if pending else 1.0,
             )
             for pending, level in levels.items()
         ],

@@ -15,12 +15,16 @@ IMAGES = "images/performance"
 OPENING = """\
 # Performance
 
-`make bench` writes this page, in about a quarter of an hour; run it on a quiet machine.
+`make bench` writes this page, in about half an hour; run it on a quiet machine.
 `python -m bench NAME` measures one section again, and with `--quick` prints a rough version.
 
 Each figure is measured beside its baseline in the same run, with the real client code and the real
 server on SQLite. The [workloads](../app/shortlist/simulation/workloads.py) are seeded. They are
 assumptions, not observed traffic.
+
+The jobs are “Jobs NYC Postings” (NYC Open Data, data set `kpav-sd4t`) as of 2025-12-30: 1,224 jobs.
+They are not in this repository. Save the city's CSV export, gzipped, as
+`../shared/data/nyc-jobs.csv.gz` beside the checkout. A later export gives slightly other figures.
 
 | Measure | Baseline | Result | Target | |
 |---|---|--:|--:|---|
