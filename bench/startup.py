@@ -7,7 +7,7 @@ the next tab in that profile. Times are from the start of navigation, by the pag
 import json
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import get_args
@@ -16,10 +16,11 @@ from playwright.sync_api import BrowserContext, CDPSession, Playwright, sync_pla
 
 from bench.charts import bars
 from bench.page import Section, Target, table
-from bench.sites import JOBS, data_folder
+from bench.scoring import instant_worker
+from bench.sites import JOBS, data_folder, server_on
 from shortlist.bundler.manifest import Runtime
+from shortlist.server.storage.database import Database
 from tests.chromium import ARGS, find_chromium
-from tests.servers import Server
 from tests.sites import serving, stock_pyscript
 
 RUNS = 3
@@ -126,7 +127,7 @@ def section(effort: float) -> Section:
             visible once a frame has drawn them, and the app is ready once Python handles input.
             On a cold visit of its own, Yes is pressed in that first frame, and the vote is accepted
             once the server has answered. A cached visit goes through the service worker, which is
-            already running and is throttled too.
+            already running and is throttled too. A stand-in for the worker settles the scores.
             The baseline is an empty page on PyScript and Pyodide as they are shipped, self-hosted
             and gzipped, until its Python runs. The pages take turns, and each figure is the median
             of {len(rounds)} visits, by the page's own clock.""",
@@ -206,5 +207,11 @@ def _throttle(devtools: CDPSession) -> None:
 
 @contextmanager
 def _shortlist(runtime: Runtime) -> Iterator[str]:
-    with data_folder() as data, Server(data, "--runtime", runtime) as server:
+    """A real worker would take a core for minutes, to prepare the new catalogue."""
+    with (
+        data_folder() as data,
+        server_on(data, "--runtime", runtime) as server,
+        closing(Database(data)) as database,
+        instant_worker(database),
+    ):
         yield server.url
