@@ -14,7 +14,7 @@ test: setup chromium
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses=2
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
 simulate: .venv/.installed
 	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/fewer/simulation -k schedule
@@ -24,7 +24,7 @@ test-browsers: setup .venv/.browsers
 	$(BIN)/pytest tests/e2e/engines/journey.py
 
 test-postgres: setup
-	$(BIN)/python -m tests.postgres $(BIN)/pytest tests/server tests/devserver tests/simulation
+	$(BIN)/python -m tests.postgres $(BIN)/pytest --numprocesses=2 tests/server tests/devserver tests/simulation
 
 test-cluster: setup
 	$(BIN)/pytest --capture=no tests/deployment/cluster.py
