@@ -26,7 +26,7 @@ ENTRY_POINTS = {"main", "_main", "test", "_test"}
 
 
 def application(sources: dict[str, str]) -> bytes:
-    return _zip({name: _bytecode(name, text, optimize=0) for name, text in sources.items()})
+    return _zip({name: _bytecode(name, text) for name, text in sources.items()})
 
 
 def standard_library(wanted: list[str]) -> bytes:
@@ -43,7 +43,7 @@ def standard_library(wanted: list[str]) -> bytes:
 
         loaded = {_file(name).removeprefix(archive + "/") for name in list(sys.modules)}
         kept = loaded.intersection(library.namelist())
-        return _zip({name: _bytecode(name, library.read(name), optimize=2) for name in kept})
+        return _zip({name: _bytecode(name, library.read(name)) for name in kept})
 
 
 def _file(module: str) -> str:
@@ -76,8 +76,8 @@ def _rehearse() -> None:
                 logging.exception("an error in a task")
 
 
-def _bytecode(name: str, source: str | bytes, optimize: int) -> bytes:
-    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+def _bytecode(name: str, source: str | bytes) -> bytes:
+    code = compile(source, name, "exec", dont_inherit=True, optimize=2)  # Without docstrings.
     return importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
 
 
