@@ -98,7 +98,7 @@ def section(effort: float) -> Section:
         target
         for each, limit in ((small, 3), (large, 5))
         for target in (
-            Target(f"Final top 20 of {each.jobs:,}", "None", max(each.seconds), limit, "{:.1f} s"),
+            Target(f"Final top 20 of {each.jobs:,}", "", max(each.seconds), limit, "{:.1f} s"),
             Target(
                 f"Of the true top 20 of {each.jobs:,}, fewest",
                 "Scoring every job",
@@ -110,7 +110,7 @@ def section(effort: float) -> Section:
         )
     ]
     targets.append(
-        Target(f"A worker at {large.jobs:,} jobs", "None", large.worker_mb, 1000, "{:.0f} MB")
+        Target(f"A worker at {large.jobs:,} jobs", "", large.worker_mb, 1000, "{:.0f} MB")
     )
     method = (
         f"{len(RESUMES)} fictional résumés, one after another, with one worker. The time runs from "
