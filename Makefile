@@ -14,7 +14,9 @@ test: setup chromium
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses=3 --dist=worksteal
+	@# Tests start many servers, and each would compile the source if PYTHONDONTWRITEBYTECODE is set.
+	$(BIN)/python -m compileall -q app
+	$(BIN)/pytest --numprocesses=4 --dist=worksteal
 
 simulate: .venv/.installed
 	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/fewer/simulation -k schedule

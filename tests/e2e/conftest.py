@@ -1,5 +1,6 @@
 """Chromium, and a site on each interpreter. A console error or a foreign request fails a test."""
 
+import os
 from contextlib import ExitStack
 from functools import cache
 
@@ -28,8 +29,8 @@ def chromium(playwright):
 
 @pytest.fixture
 def runtime():
-    """The quick one. `both_runtimes` runs a test on each."""
-    return "micropython"
+    """The quick one, unless another is named. `both_runtimes` runs a test on each."""
+    return os.environ.get("SHORTLIST_RUNTIME", "micropython")
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,11 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.visitor import both_runtimes, ready
+from tests.e2e.visitor import ready
 
 BOXES = "rows => rows.map(row => [row.dataset.jobId, row.offsetTop, row.offsetHeight])"
 
 
-@both_runtimes
 def test_no_row_moves_under_a_resting_pointer(visitor):
     visitor.context.request.put(visitor.url + "/api/profile", data={"resume": "Registered nurse"})
     final = []

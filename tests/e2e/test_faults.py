@@ -1,7 +1,4 @@
-"""The fault table of docs/delivery.md, in Chromium, counted at the server.
-
-Most rows run on MicroPython alone. SHORTLIST_RUNTIME=pyodide runs those on Pyodide.
-"""
+"""The fault table of docs/delivery.md, in Chromium, counted at the server."""
 
 import os
 import signal
@@ -18,11 +15,6 @@ from tests.proxy import FaultProxy
 
 CHOICES = ("yes", "no", "maybe")
 QUEUED = "Object.keys(localStorage).filter(key => key.includes(':report:')).length"
-
-
-@pytest.fixture
-def runtime():
-    return os.environ.get("SHORTLIST_RUNTIME", "micropython")
 
 
 @pytest.fixture
@@ -218,7 +210,6 @@ def test_where_all_storage_is_forbidden_each_vote_is_a_single_call(visitor, prox
     assert [len(each.reports) for each in proxy.deliveries] == [1, 1, 1]
 
 
-@both_runtimes
 def test_storage_that_starts_to_throw_halfway_loses_nothing(visitor, proxy):
     page = visitor.open()
     votes = cast(visitor, 2)
@@ -231,7 +222,6 @@ def test_storage_that_starts_to_throw_halfway_loses_nothing(visitor, proxy):
     assert sum(len(each.reports) for each in proxy.deliveries) == 4
 
 
-@both_runtimes
 def test_without_indexeddb_local_storage_still_carries_votes_to_the_next_load(visitor, proxy):
     visitor.context.add_init_script(before_python("delete window.indexedDB"))
     page = visitor.open()
@@ -241,7 +231,6 @@ def test_without_indexeddb_local_storage_still_carries_votes_to_the_next_load(vi
     assert_counted_once(visitor, come_back(visitor, proxy), votes)
 
 
-@both_runtimes
 def test_a_page_back_from_the_cache_sends_what_waited_and_its_timers_run_once(launch, proxy):
     proxy.withheld_headers = {"cache-control"}  # `no-store` can keep a page out of the cache.
     visitor = launch(ignore_default_args=["--disable-back-forward-cache"])

@@ -13,9 +13,16 @@ from tests.server.calls import RESUMES
 from tests.servers import Server
 
 
+def is_kept(row):
+    return int(row["Job ID"]) % 8 == 0 or "nurs" in row["Job Description"].lower()
+
+
 @pytest.fixture
 def new_york(runtime, shared_data, tmp_path):
-    """The city's postings without their closing dates, which have passed for every nursing job."""
+    """A part of the city's postings, so that the worker soon has them prepared.
+
+    They lose their closing dates, which have passed for every nursing job.
+    """
     file = tmp_path / "jobs.csv"
     with (
         gzip.open(shared_data / "nyc-jobs.csv.gz", "rt", encoding="utf-8", newline="") as source,
@@ -24,7 +31,7 @@ def new_york(runtime, shared_data, tmp_path):
         rows = csv.DictReader(source)
         writer = csv.DictWriter(copy, rows.fieldnames)
         writer.writeheader()
-        writer.writerows(row | {"Post Until": ""} for row in rows)
+        writer.writerows(row | {"Post Until": ""} for row in rows if is_kept(row))
     with Server(tmp_path / "data", "--runtime", runtime, "--jobs", file) as server:
         yield server
 
@@ -37,7 +44,7 @@ def test_a_nurse_finds_jobs_in_new_york(new_york, visit, tmp_path):
     visitor.page.pdf(path=tmp_path / "cv.pdf")
 
     page = visitor.open("/")
-    expect(page.get_by_role("heading", name="1,224 jobs")).to_be_visible()
+    expect(page.get_by_role("heading", name="188 jobs")).to_be_visible()
     expect(page.get_by_text("Scores are for a sample résumé.")).to_be_visible()
     page.get_by_role("link", name="Add yours").click()
     page.get_by_label("Upload a file").set_input_files(tmp_path / "cv.pdf")

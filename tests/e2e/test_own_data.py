@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.visitor import both_runtimes, ready
+from tests.e2e.visitor import ready
 from tests.servers import Server
 
 
@@ -91,7 +91,6 @@ def test_a_save_in_another_tab_replaces_no_edit(visitor):
     expect(other.get_by_label("Résumé")).to_have_value("Baker and nurse")
 
 
-@both_runtimes
 def test_saving_and_deleting_reach_the_visitor_whose_cookie_was_cleared(visitor, phone):
     page = visitor.open("/profile")
     visitor.context.clear_cookies()
@@ -164,7 +163,6 @@ def test_a_private_link_outlasts_a_failed_request(visitor, visit, site):
     assert visitor.me()["id"] == session["id"]
 
 
-@both_runtimes
 def test_a_replaced_link_shuts_out_other_devices_until_they_get_the_new_one(visitor, phone):
     def lose_the_reply(route):
         cookies = visitor.context.cookies()
@@ -208,7 +206,6 @@ def test_not_saved_yet_goes_once_the_choices_are_saved(visitor):
     expect(page.locator("#status")).to_be_empty()
 
 
-@both_runtimes
 def test_a_failed_export_says_so_until_one_succeeds(visitor):
     page = visitor.open("/profile")
     for answer in (lambda r: r.abort(), lambda r: r.fulfill(status=503)):

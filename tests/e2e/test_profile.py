@@ -35,7 +35,6 @@ def test_a_scan_and_a_huge_file_say_what_is_wrong(visitor):
         expect(page.locator("#resume-status .problem")).to_contain_text(cause)
 
 
-@both_runtimes
 def test_the_private_link_opens_the_shortlist_on_another_device(visitor, visit, site):
     visitor.open("/")
     job = visitor.vote("Yes")

@@ -106,7 +106,6 @@ def test_a_page_brought_back_from_the_history_shows_votes_made_since(visitor):
     expect(ready(page).locator(f"#yes-{job}")).to_have_attribute("aria-pressed", "true")
 
 
-@both_runtimes
 def test_markup_in_a_posting_or_a_resume_stays_text(visit, runtime, tmp_path):
     text = "Nurse &lt;img src=x onerror=console.error(1)&gt; 🙂"
     job = {"id": "1", "title": text, "company": text, "description": f"<p>{text}</p>{MARKUP}"}
