@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run example setup test simulate test-browsers test-postgres test-cluster test-install test-lowest bench dist chromium
+.PHONY: run example setup test test-slow simulate test-browsers test-postgres test-cluster test-install test-lowest bench dist chromium bytecode
 
 run: setup
 	$(BIN)/python serve.py
@@ -9,14 +9,15 @@ run: setup
 setup: .venv/.installed node_modules/.package-lock.json .venv/.model
 	@$(BIN)/python -m shortlist.bundler
 
-test: setup chromium
+test: setup chromium bytecode
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	@# Tests start many servers, and each would compile the source if PYTHONDONTWRITEBYTECODE is set.
-	$(BIN)/python -m compileall -q app
-	$(BIN)/pytest --numprocesses=4 --dist=worksteal
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal -m 'not slow'
+
+test-slow: setup chromium bytecode
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal -m slow
 
 simulate: .venv/.installed
 	SHORTLIST_SCHEDULES=10000 $(BIN)/pytest tests/fewer/simulation -k schedule
@@ -53,6 +54,10 @@ example: .venv/.installed node_modules/.package-lock.json
 
 chromium: .venv/.installed
 	@$(BIN)/python -m tests.chromium
+
+# Tests start many servers, and each would compile the source if PYTHONDONTWRITEBYTECODE is set.
+bytecode: .venv/.installed
+	@$(BIN)/python -m compileall -q app
 
 # Each step below leaves a file that says it is done, so only the first run needs the internet.
 

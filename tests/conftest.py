@@ -1,12 +1,15 @@
 """Fixtures for every kind of test."""
 
 import os
+import shutil
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlalchemy import delete
 
 from shortlist.server.storage.database import Database
+from shortlist.server.storage.tables import facts
 from tests import postgres
 
 pytest_plugins = ["tests.apps"]
@@ -22,8 +25,19 @@ def database_url():
         yield None
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A SQLite database's folder, which is quicker to copy than to make."""
+    folder = tmp_path_factory.mktemp("migrated") / "data"
+    with closing(Database(folder)) as database, database.write() as connection:
+        connection.execute(delete(facts))
+    return folder
+
+
 @pytest.fixture
-def database(tmp_path, database_url):
+def database(tmp_path, database_url, migrated):
+    if database_url is None:
+        shutil.copytree(migrated, tmp_path / "data", dirs_exist_ok=True)
     with closing(Database(tmp_path / "data", database_url)) as database:
         yield database
 

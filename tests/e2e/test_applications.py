@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.axe import AXE, OVERFLOW, VIOLATIONS
-from tests.e2e.visitor import both_runtimes
+from tests.e2e.visitor import both_runtimes, ready
 
 NOTE = 'Ask Zoë about "nights" 🌙\n<b>Bring</b> a licence'
 
@@ -43,10 +43,10 @@ def test_a_job_goes_from_yes_to_an_offer_with_a_note_typed_offline(visitor, visi
     visitor.until(lambda: "a licence" in visitor.context.request.get(export).text())
 
     phone = visit(site, viewport={"width": 390, "height": 800})
-    page = phone.open("/profile#key=" + key)
-    phone.until(lambda: phone.me()["id"] == visitor.me()["id"])
-    phone.open("/shortlist")
-    page.locator("#group-offer").get_by_role("button", name="Edit").click()
+    page = phone.page
+    page.goto(f"{site.url}/profile#key={key}")
+    page.wait_for_url(site.url + "/shortlist")
+    ready(page).locator("#group-offer").get_by_role("button", name="Edit").click()
     expect(page.get_by_label("Notes")).to_have_value(NOTE)
     with page.expect_download() as download:
         page.get_by_role("button", name="Export CSV").click()

@@ -5,6 +5,8 @@ import json
 from importlib.resources import files
 from zipfile import ZipFile
 
+import pytest
+
 from tests.sites import PACKAGES
 from tests.wheel import fewer_wheel
 
@@ -79,6 +81,7 @@ def lay_out_lab(context, script):
     context.route("**/lab/**", answer)
 
 
+@pytest.mark.slow
 def test_a_worker_searches_writes_batches_and_polls(visitor):
     visitor.expect_network_errors()
     said = []

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from tests.e2e.axe import AXE, VIOLATIONS
 from tests.servers import DEV_SERVE, Server
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def dev_sites(tmp_path_factory):

@@ -7,9 +7,12 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.servers import CHECKOUT
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_reload_runs_the_edited_page_and_library(visit, tmp_path):

@@ -13,6 +13,8 @@ from shortlist.bundler.release import OUTPUT, build
 from tests.e2e.visitor import both_runtimes, ready
 from tests.servers import CHECKOUT, Server
 
+pytestmark = pytest.mark.slow
+
 JOBS = "title,company,description\nBeekeeper,Fictional Farm,Keep bees.\n"
 
 

@@ -12,6 +12,8 @@ from fewer.blocking import Client
 from tests.e2e.visitor import both_runtimes
 from tests.servers import CHECKOUT
 
+pytestmark = pytest.mark.slow
+
 PAGES = {"pyodide": "/", "micropython": "/micropython.html"}
 # A pot for each interpreter, because the two share a garden.
 POTS = {"pyodide": ("sunflower", "🌻"), "micropython": ("tulip", "🌷")}

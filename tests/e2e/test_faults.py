@@ -13,6 +13,8 @@ from tests.chromium import ARGS, find_chromium
 from tests.e2e.visitor import Visitor, both_runtimes
 from tests.proxy import FaultProxy
 
+pytestmark = pytest.mark.slow
+
 CHOICES = ("yes", "no", "maybe")
 QUEUED = "Object.keys(localStorage).filter(key => key.includes(':report:')).length"
 

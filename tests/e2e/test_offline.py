@@ -107,6 +107,7 @@ def next_release(tmp_path):
     return {"PYTHONPATH": str(checkout / "app")}
 
 
+@pytest.mark.slow
 def test_an_upgrade_with_a_tab_open_loses_nothing_and_replaces_the_cached_release(
     visit, next_release, tmp_path
 ):

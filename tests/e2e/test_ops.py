@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.e2e.axe import AXE, VIOLATIONS
 from tests.servers import Server
 
+pytestmark = pytest.mark.slow
+
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 

@@ -137,6 +137,7 @@ def test_an_open_page_learns_of_a_deletion_on_another_device(visitor, phone):
     expect(visitor.open("/").locator("#status")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_an_open_page_says_when_the_data_folder_was_made_anew(visit, tmp_path):
     with Server(tmp_path / "data", "--runtime", "micropython") as server:
         visitor = visit(server)

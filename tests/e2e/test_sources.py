@@ -44,6 +44,7 @@ def check_accessibility(page):
     assert (page.evaluate(VIOLATIONS), page.evaluate(OVERFLOW)) == ([], 0), page.url
 
 
+@pytest.mark.slow
 def test_a_newcomer_gets_from_the_samples_to_their_best_matches(new_site, visit, shared_data):
     newcomer = visit(new_site)
     page = follow_sign_in_link(newcomer, new_site)
@@ -78,6 +79,7 @@ def test_a_newcomer_gets_from_the_samples_to_their_best_matches(new_site, visit,
     assert newcomer.scores()[str(NURSE.id)] >= 50
 
 
+@pytest.mark.slow
 def test_the_operator_answers_a_files_question_then_refreshes_and_removes(new_site, visit):
     operator = visit(new_site, viewport={"width": 360, "height": 800}, color_scheme="dark")
     page = follow_sign_in_link(operator, new_site)
