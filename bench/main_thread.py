@@ -30,7 +30,7 @@ PEERS = {"amplitude": "Amplitude", "snowplow": "Snowplow"}
 OURS = {runtime: f"fewer on {name}" for runtime, name in INTERPRETERS.items()}
 CLIENTS = OURS | PEERS | {"storage": "The two writes alone", "nothing": "No client"}
 
-ROUNDS = 3
+ROUNDS = 5
 WARM_UP = 50
 REPORTS = 25
 GAP = 0.2

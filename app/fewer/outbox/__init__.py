@@ -342,7 +342,8 @@ class Outbox:
             self._gone(entry)
         for entry, reason in rejected:
             self._drop([entry], reason)
-        self._update_background()
+        if self._background:
+            self._background.update(only_if_changed=True)
 
     def _drop(self, entries: list[Entry], reason: str) -> None:
         for entry in self._store.remove(entries):

@@ -31,7 +31,7 @@ class BackgroundSync:
     def __init__(
         self, host: Host, store: ReportStore, owner: Owner, backoff: Backoff, url: str
     ) -> None:
-        self.requested = False
+        self.requested = ""  # The settings with which the worker was last asked for.
         self._host = host
         self._store = store
         self._owner = owner
@@ -39,7 +39,7 @@ class BackgroundSync:
         self._url = url
         self._prefix = store.storage.prefix
 
-    def update(self) -> None:
+    def update(self, only_if_changed: bool = False) -> None:
         """Ask for the worker if reports wait, and otherwise leave it no credentials."""
         host = self._host
         if not self._owner.is_signed_in():
@@ -55,13 +55,15 @@ class BackgroundSync:
             "owner": self._owner.name,
             "retryAt": host.clock.epoch_ms() + int(wait * 1000) if wait > 0 else 0,
         }
-        host.mirror.set(self._prefix + SETTINGS, to_json(settings))
-        host.request_sync(self._prefix)
-        self.requested = True
+        text = to_json(settings)
+        if not (only_if_changed and text == self.requested):
+            host.mirror.set(self._prefix + SETTINGS, text)
+            host.request_sync(self._prefix)
+            self.requested = text
 
     def cancel(self) -> None:
         self._host.mirror.remove(self._prefix + SETTINGS)
-        self.requested = False
+        self.requested = ""
 
     def take_over(self, on_ready: Callable[[], None]) -> None:
         """Wait for the worker to stop, then learn what it has sent and been told."""

@@ -40,6 +40,10 @@ class Renderer:
         if focused and document.focused() is None:
             document.focus(focused if document.has(focused) else "main")
 
+    def draw_status(self, status: Html) -> None:
+        """Only the lines at the foot of the page."""
+        self._patch("status", status)
+
     def focus(self, element_id: str) -> None:
         if self._document.has(element_id):
             self._document.focus(element_id)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from shortlist.browser.document import Document
     from shortlist.browser.renderer import Renderer
     from shortlist.screens.address import Address
+    from shortlist.screens.html import Html
     from shortlist.screens.screen import Screen
     from shortlist.screens.state import VisitorState
 
@@ -131,11 +132,7 @@ class Tab:
             self._slow_timer.stop()
         elif not self._slow:
             self._slow_timer.ring_by(self.clock.now() + progress.SLOW_SECONDS)
-        delay = progress.describe(screen, self.connection.reachable, self._slow)
-        self.renderer.draw(screen, layout.status(len(self.client.unsaved), self.error, delay))
-        if delay not in ("", self._delay):
-            self.renderer.announce(delay)
-        self._delay = delay
+        self.renderer.draw(screen, self._status())
 
     def page_opened(self) -> None:
         self._slow = False
@@ -185,9 +182,19 @@ class Tab:
         return bool(self.client.unsaved)
 
     def _connection_changed(self) -> None:
-        self._redraw.ring_by(self.clock.now())
         if self.connection.reachable:
+            self._redraw.ring_by(self.clock.now())
             self._page().read_missing()
+        else:
+            self.renderer.draw_status(self._status())
+
+    def _status(self) -> Html:
+        """A new cause of delay is announced too."""
+        delay = progress.describe(self._page().screen, self.connection.reachable, self._slow)
+        if delay not in ("", self._delay):
+            self.renderer.announce(delay)
+        self._delay = delay
+        return layout.status(len(self.client.unsaved), self.error, delay)
 
     def _scores_are_slow(self) -> None:
         self._slow = True
