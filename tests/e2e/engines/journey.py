@@ -42,7 +42,9 @@ class Page:
         return self.driver.find_element("css selector", selector)
 
     def vote(self, job, choice):
-        self.find(f'[data-job-id="{job}"] button[value={choice}]').click()
+        button = f'[data-job-id="{job}"] button[value={choice}]'
+        self.all(button, "scrollIntoView({block: 'center'})")  # WebKit's driver may not.
+        self.find(button).click()
         return job, choice
 
     @property
