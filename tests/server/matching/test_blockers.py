@@ -24,12 +24,28 @@ def kinds(found):
     return [blocker["kind"] for blocker in found.blockers]
 
 
+@pytest.mark.parametrize(
+    ("asked", "named"),
+    [
+        ("Three years of highway design", "of highway design"),
+        ("Three years in a bakery", "in this kind of work"),
+        (
+            "Three years of work on bridges, tunnels, roads or other large structures",
+            "in this kind of work",
+        ),
+    ],
+)
+def test_a_blocker_names_the_work_where_that_reads_well(match, asked, named):
+    [blocker] = match(GRADUATE, Posting(title="Foreman", qualifications="- " + asked)).blockers
+    assert blocker["text"] == f"Needs 3 years {named}, and your résumé shows none"
+
+
 def test_three_years_do_not_meet_five(match):
     found = match(GRADUATE, job("- 5+ years of bookkeeping experience"))
     assert found.blockers == [
         {
             "kind": "years",
-            "text": "Needs 5 years in this kind of work, and your résumé shows about 3 years",
+            "text": "Needs 5 years of bookkeeping experience, and your résumé shows about 3 years",
         }
     ]
     assert not found.breakdown["requirements"][0]["met"]

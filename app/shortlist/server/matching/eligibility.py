@@ -4,6 +4,7 @@ There are three answers, because a résumé leaves things out. Only a plain no i
 one hides a job that the person could have had.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -19,6 +20,10 @@ _YEARS_OF_STUDY = (0, 0, 2, 4, 6, 8)
 """By degree: what experience must make up for, where it may stand in for education."""
 _NEARLY = 0.5
 """Years by which someone may fall short, since a résumé's dates are rough."""
+_NAME_OF_WORK = re.compile(
+    r"(?!(?:an?|as|to|the) |.*(?:above|following|degree|required))(?:[\w+#./-]++ ?){1,7}", re.I
+)
+"""A phrase that is short, and reads well after "five years of"."""
 
 
 class Answer(IntEnum):
@@ -138,7 +143,8 @@ def _years(route: Route, person: Background, worked: Experience) -> Verdict:
     if worked.at_most + min(_NEARLY, route.years / 2) >= route.years:
         return Verdict(Answer.PERHAPS)
     shown = f"about {in_words(worked.at_most)}" if worked.at_most >= 0.2 else "none"
-    text = f"Needs {in_words(route.years)} in this kind of work, and your résumé shows {shown}"
+    work = f"of {route.work}" if _NAME_OF_WORK.fullmatch(route.work) else "in this kind of work"
+    text = f"Needs {in_words(route.years)} {work}, and your résumé shows {shown}"
     return Verdict(Answer.NO, blockers=({"kind": "years", "text": text},))
 
 

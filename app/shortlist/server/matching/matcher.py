@@ -20,7 +20,7 @@ from shortlist.server.matching.terms import terms
 from shortlist.server.matching.vocabulary import vocabulary
 from shortlist.server.postings.posting import Posting
 
-VERSION = "9"
+VERSION = "10"
 """Changes whenever an embedded job or a score made earlier would now come out differently."""
 
 ENOUGH_TO_JUDGE = 3
