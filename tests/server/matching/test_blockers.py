@@ -28,7 +28,7 @@ def kinds(found):
     ("asked", "named"),
     [
         ("Three years of highway design", "of highway design"),
-        ("Three years in a bakery", "in this kind of work"),
+        ("Three years in a welding shop", "in this kind of work"),
         (
             "Three years of work on bridges, tunnels, roads or other large structures",
             "in this kind of work",
