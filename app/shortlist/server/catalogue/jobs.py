@@ -29,6 +29,7 @@ NEWEST_FIRST = (jobs.c.posted.desc().nulls_last(), jobs.c.number.desc())
 _VISIBLE = select(jobs).where(jobs.c.owner.is_(None) | (jobs.c.owner == bindparam("visitor")))
 _JOB = _VISIBLE.where(jobs.c.id == bindparam("id"))
 _JOBS = _VISIBLE.where(jobs.c.id.in_(bindparam("ids", expanding=True)))
+_BY_NUMBER = select(jobs).where(jobs.c.number.in_(bindparam("numbers")))
 _TEXTS = select(job_texts).where(job_texts.c.number == bindparam("number"))
 _POSTING = (
     select(*({**jobs.c, **job_texts.c}[field.name] for field in fields(Posting)))
@@ -57,7 +58,7 @@ def jobs_by_id(
 def jobs_by_number(connection: Connection, numbers: Iterable[int]) -> list[RowMapping]:
     """Those of the jobs that exist, in the order given."""
     wanted = [int(number) for number in numbers]
-    rows = connection.execute(select(jobs).where(jobs.c.number.in_(wanted))).mappings()
+    rows = connection.execute(_BY_NUMBER, {"numbers": wanted}).mappings()
     found = {row["number"]: row for row in rows}
     return [found[number] for number in wanted if number in found]
 

@@ -49,6 +49,7 @@ class Listing:
         self.size = len(rows)
         self.samples_only = bool(rows) and all(sample)
         self.numbers: Numbers = np.array(numbers, dtype=np.int64)
+        self._highest = max(numbers, default=0)
         self.withdrawn: Mask = np.array(withdrawn, dtype=bool)
         self.closes = np.array([(day or date.max).toordinal() for day in closes], dtype=np.int64)
         self.pay = np.array(pay, dtype=float)
@@ -63,7 +64,7 @@ class Listing:
         self.currencies = np.maximum(_codes(currencies, ["", *named]) - 1, 0)
 
     def mask(self, numbers: Numbers) -> Mask:
-        return np.isin(self.numbers, numbers, kind="table")
+        return _is_in(self.numbers, numbers, self._highest)
 
     def closed(self) -> Mask:
         return self.withdrawn | (self.closes < date.today().toordinal())
@@ -77,7 +78,7 @@ class Listing:
 
     def grouped_with(self, numbers: Numbers) -> Mask:
         """These postings, and every other of the same jobs."""
-        return np.isin(self.groups, self.groups[self.mask(numbers)])
+        return _is_in(self.groups, self.groups[self.mask(numbers)], self.size)
 
     def one_a_group(self, places: Places) -> Places:
         """The first posting of each job, in the same order."""
@@ -86,6 +87,13 @@ class Listing:
 
 
 current_listing = once_an_edition(Listing)
+
+
+def _is_in(values: Numbers, wanted: Numbers, highest: int) -> Mask:
+    """`np.isin`, less the checks that are most of its time, for values from 0 to `highest`."""
+    table = np.zeros(highest + 1, dtype=bool)
+    table[wanted[wanted <= highest]] = True
+    return table[values]
 
 
 def _codes(values: Iterable[str], distinct: Iterable[str]) -> NDArray[np.int64]:

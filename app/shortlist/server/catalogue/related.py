@@ -25,6 +25,9 @@ _OTHER_JOBS = (
     .order_by(OPEN.desc(), *NEWEST_FIRST)
     .limit(bindparam("limit"))
 )
+_PAY = select(*jobs.c["number", "annual_min", "annual_max"]).where(
+    jobs.c.number.in_(bindparam("numbers")), jobs.c.currency == bindparam("currency")
+)
 _LOCATIONS = (
     select(jobs.c.location, func.count(), func.count().filter(OPEN))
     .where(_SAME_EMPLOYER, LISTED)
@@ -64,12 +67,9 @@ def pay_comparison(connection: Connection, job: RowMapping) -> PayComparison:
     listing = current_listing(connection)
     near = neighbours(connection, listing, job, among=(listing.pay > 0) & ~listing.withdrawn)
     comparable = [number for number, likeness in near if likeness >= COMPARABLE]
-    pay = [
-        midpoint
-        for peer in jobs_by_number(connection, comparable)
-        if peer["currency"] == job["currency"]
-        and (midpoint := _midpoint(peer["annual_min"], peer["annual_max"]))
-    ][:PAY_PEERS]
+    rows = connection.execute(_PAY, {"numbers": comparable, "currency": job["currency"]}).all()
+    midpoints = {number: _midpoint(low, high) for number, low, high in rows}
+    pay = list(filter(None, map(midpoints.get, comparable)))[:PAY_PEERS]
     return {
         "annual": _midpoint(job["annual_min"], job["annual_max"]),
         "count": len(pay),

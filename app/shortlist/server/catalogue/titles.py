@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, RowMapping, select
+from sqlalchemy import Connection, RowMapping, bindparam, select
 
 from shortlist.server.catalogue import index
 from shortlist.server.catalogue.listing import Listing, Mask
@@ -20,6 +21,7 @@ DETAIL = 0.2
 # What is left of the likeness of a job at another level.
 OTHER_LEVEL = 0.85
 
+_TITLES = select(jobs.c.number, jobs.c.title).where(jobs.c.number.in_(bindparam("numbers")))
 _AFTER_THE_ROLE = re.compile(r"[,(:|]|\s[-–—]\s|\sfor\s", re.IGNORECASE)
 _LEVELS = frozenset(terms("i ii iii iv v senior junior entry trainee"))
 _NO_ROLE = JOINING_WORDS | frozenset(terms("level grade band full part time temporary remote"))
@@ -51,30 +53,34 @@ def neighbours(
     places = np.flatnonzero(among & others & (shared > 0))
     places = listing.one_a_group(places[np.argsort(-shared[places], kind="stable")])
     numbers = listing.numbers[places[:CANDIDATES]].tolist()
-    rows = connection.execute(select(jobs.c.number, jobs.c.title).where(jobs.c.number.in_(numbers)))
-    likeness = {number: _likeness(weights, own, level, title) for number, title in rows}
-    found = [Neighbour(number, likeness.get(number, 0)) for number in numbers]
+    titles = dict(connection.execute(_TITLES, {"numbers": numbers}).all())
+    likeness = {title: _likeness(weights, own, level, title) for title in set(titles.values())}
+    found = [Neighbour(number, likeness[titles[number]]) for number in numbers if number in titles]
     return sorted(found, key=lambda neighbour: -neighbour.likeness)
 
 
 def _likeness(
-    weights: Mapping[str, float], own: Mapping[str, float], level: set[str], title: str
+    weights: Mapping[str, float], own: Mapping[str, float], level: frozenset[str], title: str
 ) -> float:
     """How much of our title theirs has, marked down for what else it has."""
     theirs, their_level = _read(title)
     if not weights or not theirs:
         return 1.0  # Only the very same title is found without a word to go by.
-    common = weights.keys() & theirs.keys()
-    covered = sum(weights[term] * min(1, theirs[term] / own[term]) for term in sorted(common))
-    focus = sum(theirs[term] for term in sorted(common)) / sum(theirs.values())
+    covered = shared = 0.0
+    for term, share in theirs.items():
+        if term in weights:
+            covered += weights[term] * min(1, share / own[term])
+            shared += share
+    focus = shared / sum(theirs.values())
     same_level = 1 if level == their_level else OTHER_LEVEL
     return covered / sum(weights.values()) * (1 + focus) / 2 * same_level
 
 
-def _read(title: str) -> tuple[dict[str, float], set[str]]:
+@lru_cache(maxsize=4096)
+def _read(title: str) -> tuple[Mapping[str, float], frozenset[str]]:
     """How much each word says about the work, and the words that give its level."""
     every = list(terms(title))[:MOST_WORDS]
-    level = {term for term in every if term in _LEVELS or term[0].isdigit()}
+    level = frozenset(term for term in every if term in _LEVELS or term[0].isdigit())
     telling = [term for term in every if term not in level and term not in _NO_ROLE]
     role = set(terms(_AFTER_THE_ROLE.split(title)[0])).intersection(telling) or set(telling)
     return {term: 1 if term in role else DETAIL for term in telling}, level
