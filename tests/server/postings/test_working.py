@@ -19,6 +19,7 @@ from shortlist.server.postings.posting import Posting
         ("The hourly rate is £12 (£480 for 40 hours).", (12, 12, "hour", "GBP")),
         ("CTC: 9-14 LPA", (900_000, 1_400_000, "year", "INR")),
         ("We pay $22 an hour.", (22, 22, "hour", "")),
+        ("Harbor Grill\n\n$20 - $24 an hour\n\nCook lunches.", (20, 24, "hour", "")),
     ],
 )
 def test_pay_that_the_text_states_plainly_is_taken(read, text, pay):
@@ -39,6 +40,9 @@ def test_pay_that_the_text_states_plainly_is_taken(read, text, pay):
         "Our wage bill is $40 million a year.",
         "Great pay. Our deals average $80,000.",
         "Pay: $900",
+        "Night differential\n\n$2 an hour\n\nCook lunches.",
+        "Harbor Grill\n\n$40 an hour is what guests are charged.",
+        "Harbor Grill\n\n$50,000\n\nCook lunches.",
     ],
 )
 def test_other_money_is_not_pay(read, text):

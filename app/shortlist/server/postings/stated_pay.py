@@ -1,7 +1,8 @@
 """Pay that a posting's text states plainly.
 
 An amount is pay only if words such as "salary" lead up to it, nothing between them makes it a
-bonus or a budget, and its period is given or evident. No pay is better than a wrong one.
+bonus or a budget, and its period is given or evident. Or it is a rate that has a line to itself
+near the top, as job sites show pay. No pay is better than a wrong one.
 """
 
 import re
@@ -12,6 +13,8 @@ from shortlist.server.postings.posting import PayPeriod
 
 MAX_AMOUNTS = 50
 """How many of a text's amounts are looked at."""
+TOP = 200
+"""The characters of a posting's head, before its prose."""
 
 _CODES = "USD|EUR|GBP|CAD|AUD|NZD|CHF|INR|SGD"
 _SIGN = re.compile(rf"[$£€₹]|{_CODES}| LPA")
@@ -51,9 +54,8 @@ def find(text: str) -> pay.Pay:
         nearby = _OFFER.finditer(text, max(sign.start() - 40, done), sign.end() + 90)
         if found := next((n for n in nearby if n.start() <= sign.start() < n.end()), None):
             done = found.end()
-            if offer := _read(
-                found[0].strip(), _lead_up(text, found.start()), text[done : done + 50]
-            ):
+            lead = "pay" if _heads_the_posting(found) else _lead_up(text, found.start())
+            if offer := _read(found[0].strip(), lead, text[done : done + 50]):
                 offers.append(offer)
     if not offers:
         return pay.Pay()
@@ -63,6 +65,14 @@ def find(text: str) -> pay.Pay:
 
 def _size(offer: pay.Pay) -> float:
     return offer.least or offer.most or 0
+
+
+def _heads_the_posting(found: re.Match[str]) -> bool:
+    if found.start() > TOP or not pay.read_period(found[0]):
+        return False
+    above, _, start = found.string[: found.start()].rpartition("\n")
+    end = found.string[found.end() :].partition("\n")[0]
+    return not (start.strip() or end.strip() or _OTHER_MONEY.search(above.lower()))
 
 
 def _lead_up(text: str, end: int) -> str:
