@@ -44,6 +44,19 @@ def test_the_shortlist_and_its_jobs_open(device, client, kept):
     assert (tab.text() + tab.text("status")).count("could not be reached") == 1
 
 
+def test_a_card_that_was_copied_before_its_score_gets_it_later(tab, device, worker, kept):
+    [card] = tab.open("/carousel").jobs()
+    tab.wait(1)
+    worker.drain()
+    tab.press("Yes")
+    tab.wait(120)
+    assert "Score out of 100" in offline_tab(device, f"/jobs/{card}").text()
+
+
+def test_a_page_that_opens_from_the_copy_says_that_the_server_is_out_of_reach(device, kept):
+    assert "could not be reached" in offline_tab(device, "/shortlist").text("status")
+
+
 def test_choices_saved_since_the_copy_was_made_are_in_it(tab, device, kept):
     [card] = tab.open("/carousel").jobs()
     tab.press("Maybe")

@@ -139,13 +139,13 @@ class OfflineStore:
 
     def _ask(self, kept: dict[str, Any]) -> None:
         now, resume = self._host.clock.epoch_ms(), self._session["resume_key"]
-        old = kept.pop("stamp", {"at": 0, "jobs_at": 0, "resume": "", "jobs": [], "scored": []})
+        old = kept.pop("stamp", {"at": 0, "jobs_at": 0, "resume": "", "jobs": [], "unscored": []})
         same_resume = old["resume"] == resume
         unchanged = same_resume and not kept and self._session["latest"] <= old["at"]
         if unchanged and 0 <= now - old["at"] < FRESH_MS:
             return
         reuse = same_resume and 0 <= now - old["jobs_at"] < JOBS_FRESH_MS
-        have = old["scored"] if reuse else []
+        have, unscored = (old["jobs"], old["unscored"]) if reuse else ([], [])
 
         def answered(reply: Response) -> None:
             if not (reply.ok and isinstance(reply.body, dict) and "carousel" in reply.body):
@@ -158,15 +158,15 @@ class OfflineStore:
             for job, reads in copy["jobs"].items():
                 self._set("job:" + job, reads)
             self._set("lists", {"carousel": copy["carousel"], "shortlist": copy["shortlist"]})
-            # A kept job's page is asked for again until it has its score's breakdown.
-            waiting = [card["id"] for card in copy["shortlist"]["jobs"] if not card["score"]]
+            waiting = [job for job in unscored if job in jobs and job not in copy["jobs"]]
+            waiting += [job for job, reads in copy["jobs"].items() if not _has_score(reads)]
             stamp = {"at": now, "jobs_at": old["jobs_at"] if reuse else now, "resume": resume}
-            scored = [job for job in jobs if job not in waiting]
-            self._set("stamp", dict(stamp, jobs=jobs, scored=scored))
+            self._set("stamp", dict(stamp, jobs=jobs, unscored=waiting))
             for name in list(kept) + ["job:" + job for job in old["jobs"] if job not in jobs]:
                 self._host.mirror.remove(self._prefix + name)
 
-        self._host.send(Request("POST", "/api/offline", {"have": have}), answered)
+        held = {"have": have, "unscored": unscored}
+        self._host.send(Request("POST", "/api/offline", held), answered)
 
     def _set(self, name: str, value: object) -> None:
         if not self._closed:
@@ -224,6 +224,10 @@ class _Copy:
 
 def is_from_copy(reply: Response) -> bool:
     return FROM_COPY in reply.headers
+
+
+def _has_score(reads: dict[str, Any]) -> bool:
+    return bool(reads["score"] and reads["score"]["state"] == "ready")
 
 
 def _name_of(choice: ReportedChoice) -> str:

@@ -96,10 +96,9 @@ def failed_scores(screen: Screen) -> list[str]:
 
 def describe(screen: Screen, reachable: bool, slow: bool) -> str:
     """What is holding this screen up, if anything is."""
-    outages = screen.outages()
-    if len(outages) == 1:
-        return ""  # The screen says so, in the place of what is missing.
-    if outages or not reachable:
+    if screen.shows_outage():
+        return ""
+    if screen.outages() or not reachable:
         return UNREACHABLE
     failed = failed_scores(screen)
     if failed:

@@ -1,6 +1,6 @@
 """What a browser keeps, so that it can go on with no network."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -13,9 +13,13 @@ MAX_JOBS = 300
 
 
 class OfflineRequest(TypedDict):
-    """`have` names the jobs whose pages the browser has kept already."""
+    """`have` names the jobs whose pages the browser has kept already.
+
+    `unscored` names those of them that were kept without a score. They come again once it is ready.
+    """
 
     have: Annotated[list[JobId], Field(max_length=MAX_JOBS)]
+    unscored: NotRequired[Annotated[list[JobId], Field(max_length=MAX_JOBS)]]
 
 
 class OfflineCopy(TypedDict):

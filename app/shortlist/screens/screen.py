@@ -69,12 +69,16 @@ class Screen:
         """The reads that failed because the server was out of reach."""
         return [name for name, reply in self.replies.items() if is_outage(reply)]
 
+    def shows_outage(self) -> bool:
+        """Whether the screen itself tells of it, in the place of the one thing that is missing."""
+        return len(self.outages()) == 1
+
     def placeholder(self, name: str) -> Html:
         """What to show where a read has given nothing."""
         reply = self.replies.get(name)
         if reply is None:
             return h("p.loading", "Loading…")
-        if is_outage(reply) and len(self.outages()) > 1:
+        if is_outage(reply) and not self.shows_outage():
             return h("p.quiet", "Not loaded yet.")  # The status line says why, once.
         return h("p.problem", reply.problem, " ", button("Try again", "reload", ".link"))
 

@@ -54,6 +54,9 @@ class ShortlistScreen(ListScreen):
             reads[f"queued {start}"] = with_ids("/api/jobs", missing[start : start + MAX_IDS])
         return reads
 
+    def shows_outage(self) -> bool:
+        return self.outages() == ["saved"]
+
     def missing(self) -> list[str]:
         """Jobs that queued reports have put on the shortlist, and that it has no card for."""
         absent = [job for job in self.queued or [] if job not in self.board.cards]

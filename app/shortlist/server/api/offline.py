@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 
 from fewer.asgi import Refusal, subrequest
 from shortlist.contract.applications import KeptCards
+from shortlist.contract.jobs import Card
 from shortlist.contract.lists import CarouselCards
 from shortlist.contract.offline import MAX_JOBS, OfflineCopy, OfflineRequest
 from shortlist.screens.address import link
@@ -50,12 +51,13 @@ def copy_router(api: ASGIApp) -> APIRouter:
             more = (await read(link("/api/carousel", [("exclude", held)])))["jobs"]
             cards += more
         del cards[CARDS:]
-        wanted = [card["id"] for card in shortlist["jobs"][: MAX_JOBS - CARDS]]
-        wanted += [card["id"] for card in cards]
+        wanted: list[Card] = [*shortlist["jobs"][: MAX_JOBS - CARDS], *cards]
+        ready = {c["id"] for c in wanted if c["score"] and c["score"]["state"] == "ready"}
+        up_to_date = set(body["have"]) - ready.intersection(body.get("unscored", ()))
         jobs = {
             job: {name: await read(reads_of(job)[name]) for name in JOB_READS}
-            for job in wanted
-            if job not in body["have"]
+            for job in (card["id"] for card in wanted)
+            if job not in up_to_date
         }
         return {"carousel": carousel, "shortlist": shortlist, "jobs": jobs}
 
