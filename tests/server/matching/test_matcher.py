@@ -1,10 +1,12 @@
 import json
 from dataclasses import replace
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from shortlist.server.matching.resume import read_resume
 from shortlist.server.postings.posting import Posting
 from shortlist.server.postings.samples import sample_postings
 
@@ -97,6 +99,20 @@ def test_the_work_that_a_person_is_leaving_counts_for_less(match, resumes):
         for verb in ("Seeking", "Moving into")
     )
     assert leaving < staying
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Nurse moving to Chicago in May.",
+        "Nurse planning to move to the Boston area.",
+        "Army nurse transitioning to civilian life.",
+        "Nurse who led a change to weekly rotas.",
+    ],
+)
+def test_other_moves_are_no_change_of_work(resumes, line):
+    resume = read_resume(f"Summary\n{line}\n{resumes['nurse']}", date(2025, 12, 30))
+    assert (resume.aims, resume.is_leaving) == ([], False)
 
 
 def test_a_heading_is_no_evidence(match, resumes):

@@ -59,7 +59,12 @@ _DENIAL = re.compile(
     r"|don[’']t want|no longer|do not (?:have|hold))[^.;]*",
     re.IGNORECASE,
 )
-_MOVING = re.compile(r"\b(?:mov(?:e|ing)|transition(?:ing)?|chang(?:e|ing)) (?:in)?to", re.I)
+# Moving to Chicago or to civilian life is no change of work, and nor is a change that one has led.
+_MOVING = re.compile(
+    r"(?<!\ba )(?<!\bthe )\b(?:mov(?:e|ing)(?! to (?-i:[A-Z][a-z]|the ))|transition(?:ing)?"
+    r"|chang(?:e|ing)) (?:in)?to(?! civilian life)",
+    re.IGNORECASE,
+)
 _AIM = re.compile(
     rf"\b(?:seeking|looking for|{_MOVING.pattern}|to work (?:as|in))"
     r" (?:\w+ work as )?(?:an? )?(.+)",
