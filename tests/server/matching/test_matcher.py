@@ -107,10 +107,11 @@ def test_the_work_that_a_person_is_leaving_counts_for_less(match, resumes):
         "Nurse moving to Chicago in May.",
         "Nurse planning to move to the Boston area.",
         "Army nurse transitioning to civilian life.",
+        "Seeking a challenging full-time position with a growing company.",
         "Nurse who led a change to weekly rotas.",
     ],
 )
-def test_other_moves_are_no_change_of_work(resumes, line):
+def test_a_line_that_names_no_other_work_is_no_aim(resumes, line):
     resume = read_resume(f"Summary\n{line}\n{resumes['nurse']}", date(2025, 12, 30))
     assert (resume.aims, resume.is_leaving) == ([], False)
 

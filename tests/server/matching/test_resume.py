@@ -23,6 +23,11 @@ def facts(text):
         "2020–24  Budget Analyst at Alder Mills",
         "### **Budget Analyst** (2020 — 2024)",
         "The Harbor Ledger, Inc. | Budget Analyst | Sept. 2019 - Aug. 2023",
+        "01/20 – 12/23   Budget Analyst   Alder Mills",
+        "ALDER MILLS, Albany NY      Jan '20 - Dec ’23\nBudget Analyst",
+        "Budget Analyst, Alder Mills, 1/96 to 12/99",
+        "Budget Analyst, Alder Mills, 01/15/2020 - 12/20/2023",
+        "Budget Analyst, Alder Mills, 15.01.2020 - 20.12.2023",
         "Budget Analyst, a paper mill, four years",
     ],
 )

@@ -26,11 +26,14 @@ DURATION = re.compile(
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"\b(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _YEAR = r"(?:19[5-9]\d|20\d\d)\b"
-_DATE = rf"(?:{_MONTH},? |\b\d\d?[/.])?\b{_YEAR}(?:[-/](?:0\d|1[0-2])\b(?:-\d\d\b)?)?"
+_DATE = rf"(?:{_MONTH},? |\b\d\d?[/.](?:\d\d?[/.])?)?\b{_YEAR}(?:[-/](?:0\d|1[0-2])\b(?:-\d\d\b)?)?"
 _ONGOING = r"present|current(?:ly)?|now|today|date|ongoing"
+_SHORT_DATE = rf"(?:{_MONTH} ?['’‘]|(?<![\d/])(?:0?[1-9]|1[0-2])/)\d\d\b(?!/)"
+_UNTIL = r" ?(?:[-–—]+|to|until|through) ?"
 PERIOD = re.compile(
-    rf"(?P<start>{_DATE}|{_MONTH}(?= ?[-–—] ?{_MONTH} \d))"
-    rf" ?(?:[-–—]+|to|until|through) ?(?P<end>{_DATE}|(?:{_ONGOING})\b|\d\d\b)?"
+    rf"(?P<start>{_DATE}|{_MONTH}(?= ?[-–—] ?{_MONTH} \d)"
+    rf"|{_SHORT_DATE}(?={_UNTIL}(?:{_SHORT_DATE}|{_ONGOING})))"
+    rf"{_UNTIL}(?P<end>{_DATE}|{_SHORT_DATE}|(?:{_ONGOING})\b|\d\d\b)?"
     rf"|since (?P<since>{_DATE})|(?P<season>summer|spring|fall|autumn|winter) {_YEAR}",
     re.IGNORECASE,
 )
@@ -50,8 +53,8 @@ def months_ago(period: re.Match[str], today: date) -> range:
         start = _month(period[0]) - 1
         end = start + 2
     else:
-        last = period["end"] or ""
-        start = _month(period["start"] or period["since"], or_in=last)
+        last = _with_century(period["end"] or "")
+        start = _month(_with_century(period["start"] or period["since"]), or_in=last)
         if len(last) == 2:
             last = f"{start // 1200}{last}"
         end = _month(last) if re.search(_YEAR, last) else now
@@ -65,9 +68,17 @@ def in_words(count: float) -> str:
     return f"{round(count * 2) / 2:g} year{'s' * (count >= 1.25)}"
 
 
+def _with_century(text: str) -> str:
+    """06/2019 for 06/19."""
+    if not re.fullmatch(_SHORT_DATE, text, re.IGNORECASE):
+        return text
+    year = 2000 + int(text[-2:])
+    return f"{text[:-2]}{year if year < 2050 else year - 100}"
+
+
 def _month(text: str, or_in: str = "") -> int:
     """Months since the year 0. A year alone stands for its middle."""
     year = re.findall(_YEAR, f"{text} {or_in}")[0]
     named = [number for number, name in enumerate(_MONTHS) if name in text.lower()]
-    numbered = [int(number) - 1 for number in re.findall(r"\b\d\d?\b", text)]
-    return int(year) * 12 + min([*named, *numbered, 6][0], 11)
+    numbered = [int(n) - 1 for n in re.findall(r"\b\d\d?\b", text) if 1 <= int(n) <= 12]
+    return int(year) * 12 + [*named, *numbered, 6][0]

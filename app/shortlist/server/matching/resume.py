@@ -70,6 +70,10 @@ _AIM = re.compile(
     r" (?:\w+ work as )?(?:an? )?(.+)",
     re.IGNORECASE,
 )
+_ANY_WORK = terms(
+    "challenging rewarding new next full part time entry level long term stable permanent remote"
+    " position role job work career opportunity challenge employment growth"
+)
 _CASUAL = re.compile(r"part.time|\bintern(?:ship)?\b|undergraduate|work.study|seasonal", re.I)
 _PASTIME = re.compile(
     r"student (?:\w+ )?(?:society|association|council|government|union|senate|club)|fraternity"
@@ -131,7 +135,7 @@ def aims_in(line: str) -> list[str]:
     """Of "Seeking design or editing for a charity", the work and not the place."""
     wanted = found[1] if (found := _AIM.search(line)) else ""
     work = re.split(r" (?:for|with|at|where|that|in an?) ", wanted.rstrip("."))[0]
-    return [aim for aim in re.split(r", | or | and ", work) if terms(aim)][:_MAX_AIMS]
+    return [aim for aim in re.split(r", | or | and ", work) if terms(aim) - _ANY_WORK][:_MAX_AIMS]
 
 
 def is_undated_job(line: Line) -> bool:
