@@ -37,6 +37,40 @@ def test_a_job_is_read_whatever_the_layout(header):
     assert found.years == pytest.approx(4, abs=0.1)
 
 
+@pytest.mark.parametrize(
+    "dates",
+    [
+        "Jan-2020 to Dec-2023",
+        "Jan-20 to Dec-23",
+        "Jan 20 - Dec 23",
+        "Jan2020-Dec2023",
+        "January 15, 2020 - December 20, 2023",
+        "15th January 2020 – 20th December 2023",
+        "01-2020 - 12-2023",
+        "2020.01 - 2023.12",
+        "1/15/20 - 12/20/23",
+        "From: 01/2020 To: 12/2023",
+        "Spring 2020 - Spring 2024",
+        "2020 − 2024",
+        "2020 → 2024",
+        "Jan 2022 till date",
+        "Jan 2022 thru present",
+        "Jan\xa02020\xa0–\xa0Dec\xa02023",
+        "Jan 2020\t-\tDec 2023",
+        "Jan 2020 -\nDec 2023",
+    ],
+)
+def test_dates_are_read_however_they_are_spelt(dates):
+    found = facts(f"Experience\nBudget Analyst, Alder Mills, {dates}\n- Forecast costs")
+    assert found.years == pytest.approx(4, abs=0.1)
+
+
+@pytest.mark.parametrize("heading", ["EDUCATION & TRAINING", "E D U C A T I O N"])
+def test_years_at_college_are_no_job_under_any_heading(heading):
+    text = f"Work\nCook, 2020 - 2024\n{heading}\nHarlow College, 2016 - 2020"
+    assert facts(text).years == pytest.approx(4, abs=0.1)
+
+
 def test_jobs_held_at_once_count_once_and_study_not_at_all():
     text = "Work\nCook, 2020 - 2024\nDriver, 2021 - 2023\nEducation\nHarlow College, 2016 - 2020"
     assert facts(text).years == pytest.approx(4, abs=0.1)

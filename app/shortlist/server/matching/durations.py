@@ -25,18 +25,27 @@ DURATION = re.compile(
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"\b(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_SEASONS = {"winter": 0, "spring": 3, "summer": 6, "fall": 9, "autumn": 9}
+_SEASON = rf"\b(?:{'|'.join(_SEASONS)})"
+_DAY = r"\b\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:19[5-9]\d|20\d\d)\b"
-_DATE = rf"(?:{_MONTH},? |\b\d\d?[/.](?:\d\d?[/.])?)?\b{_YEAR}(?:[-/](?:0\d|1[0-2])\b(?:-\d\d\b)?)?"
+_DATE = (
+    rf"(?:(?:{_DAY} )?{_MONTH}(?: {_DAY})?[,-]? ?|{_SEASON} |\b(?:\d\d?[-/.]){{0,2}}){_YEAR}"
+    r"(?:[-/.](?:0\d|1[0-2])\b(?:-\d\d\b)?)?"
+)
+_SHORT_DATE = rf"(?:{_MONTH} ?['’‘-]?|(?<![\d/])(?:\d\d?/){{1,2}})\d\d\b(?!/)"
 _ONGOING = r"present|current(?:ly)?|now|today|date|ongoing"
-_SHORT_DATE = rf"(?:{_MONTH} ?['’‘]|(?<![\d/])(?:0?[1-9]|1[0-2])/)\d\d\b(?!/)"
-_UNTIL = r" ?(?:[-–—]+|to|until|through) ?"
+# A bar stands for a tab or a run of spaces.
+_UNTIL = r"[ |]{0,3}(?:[-‐‑–—−~→]+|to:?|until|till|through|thru)[ |]{0,3}"
 PERIOD = re.compile(
-    rf"(?P<start>{_DATE}|{_MONTH}(?= ?[-–—] ?{_MONTH} \d)"
+    rf"(?P<start>{_DATE}|{_MONTH}(?={_UNTIL}{_MONTH} {_YEAR})"
     rf"|{_SHORT_DATE}(?={_UNTIL}(?:{_SHORT_DATE}|{_ONGOING})))"
     rf"{_UNTIL}(?P<end>{_DATE}|{_SHORT_DATE}|(?:{_ONGOING})\b|\d\d\b)?"
-    rf"|since (?P<since>{_DATE})|(?P<season>summer|spring|fall|autumn|winter) {_YEAR}",
+    rf"|since (?P<since>{_DATE})|(?P<season>{_SEASON}) {_YEAR}",
     re.IGNORECASE,
 )
+BROKEN_PERIOD = re.compile(rf"(?<=\d{{4}}) ?[-–—] ?\n(?={_DATE}|(?:{_ONGOING})\b)", re.IGNORECASE)
+"""Where a narrow column has put a period's end on the next line."""
 
 
 def years(duration: re.Match[str]) -> float:
@@ -69,16 +78,17 @@ def in_words(count: float) -> str:
 
 
 def _with_century(text: str) -> str:
-    """06/2019 for 06/19."""
+    """The same date, with the year in full if it had only two digits."""
     if not re.fullmatch(_SHORT_DATE, text, re.IGNORECASE):
         return text
     year = 2000 + int(text[-2:])
-    return f"{text[:-2]}{year if year < 2050 else year - 100}"
+    return f"{text[:-2]} {year if year < 2050 else year - 100}"
 
 
 def _month(text: str, or_in: str = "") -> int:
     """Months since the year 0. A year alone stands for its middle."""
     year = re.findall(_YEAR, f"{text} {or_in}")[0]
     named = [number for number, name in enumerate(_MONTHS) if name in text.lower()]
+    named += [number for name, number in _SEASONS.items() if name in text.lower()]
     numbered = [int(n) - 1 for n in re.findall(r"\b\d\d?\b", text) if 1 <= int(n) <= 12]
     return int(year) * 12 + [*named, *numbered, 6][0]

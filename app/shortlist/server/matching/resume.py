@@ -8,7 +8,7 @@ from datetime import date
 from typing import Literal
 
 from shortlist.server.matching.degrees import degrees, undotted
-from shortlist.server.matching.durations import DURATION, PERIOD, months_ago, years
+from shortlist.server.matching.durations import BROKEN_PERIOD, DURATION, PERIOD, months_ago, years
 from shortlist.server.matching.occupations import SURE, sureness
 from shortlist.server.matching.sentences import sentences
 from shortlist.server.matching.terms import spelled_out, terms
@@ -39,7 +39,7 @@ _HEADINGS: dict[Section, str] = {
 _QUALIFIER = (
     r"(?:(?:professional|relevant|work|technical|career|core|key|selected|additional|clinical|legal"
     r"|employment|personal|academic|bar|teaching|research|related|recent|my|executive|computer"
-    r"|community|extracurricular|areas of|summary of|\w+ (?:and|&)) ){0,2}"
+    r"|community|extracurricular|areas of|summary of|(?!education)\w+ (?:and|&)) ){0,2}"
 )
 _HEADING = re.compile(
     rf"{_QUALIFIER}(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _HEADINGS.items())})"
@@ -49,6 +49,7 @@ _HEADING = re.compile(
 _LONGER_HEADING = re.compile(
     r"(?:[A-Z&]\w* ){1,3}(?:(?P<work>Experience|EXPERIENCE)|(?P<skills>Skills|SKILLS))\W*"
 )
+_LETTER_SPACING = re.compile(r"(?<=\b\w) (?=\w\b)")
 _BULLET = re.compile(r"^\s*(?:[^\w\s.(\"“$#*_]+|\*(?!\*)|o\s|\d\d?[.)]\s)\s*")
 _MARKUP = re.compile(r"^#+ |\*\*|__|^_|_$")
 _CONTACT = re.compile(r"(?<!\S)[^\s@]+@\S+|https?://\S+|www\.\S+")
@@ -162,7 +163,7 @@ def _lines(text: str) -> list[Line]:
     unwrapped = re.sub(
         r"(?m)^([^a-z\n][^\n]{44,}[^\n.\d])(?<!- now)(?<!resent)\n[ \t]*(?=[a-z]{2})",
         r"\1 ",
-        "\n".join(text.splitlines()),
+        BROKEN_PERIOD.sub(" - ", "\n".join(text.replace("\xa0", " ").splitlines())),
     )
     lines: list[Line] = []
     section: Section = "top"
@@ -171,7 +172,7 @@ def _lines(text: str) -> list[Line]:
         plain = _CONTACT.sub("", _MARKUP.sub("", _BULLET.sub("", raw).strip())).strip()
         label, _, rest = plain.partition(":")
         here = section
-        name = label.strip("=-_ ")[:50]
+        name = " ".join(_LETTER_SPACING.sub("", label.strip("=-_ ")[:50]).split())
         if heading := _HEADING.fullmatch(name) or (
             not bulleted and _LONGER_HEADING.fullmatch(name)
         ):
