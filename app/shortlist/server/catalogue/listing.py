@@ -1,11 +1,11 @@
-"""What is needed to order every listed job, as arrays in memory: a few megabytes for 50,000.
+"""What is needed to order every listed job, as arrays in memory: about 10 MB for 50,000.
 
 Each array has one place for each job, newest first. So a set of jobs is a mask, and a stable sort
 of its places leaves ties newest first.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 import numpy as np
@@ -29,7 +29,7 @@ Places = NDArray[np.intp]
 _ROWS = (
     select(
         *jobs.c["number", "withdrawn", "closes", "group_key", "employer_key", "currency"],
-        jobs.c.sample,
+        *jobs.c["sample", "title"],
         func.coalesce(jobs.c.annual_max, jobs.c.annual_min, 0),
         case(
             (jobs.c.pay_period == "hour", func.coalesce(jobs.c.pay_max, jobs.c.pay_min, 0)), else_=0
@@ -45,11 +45,13 @@ class Listing:
         self.edition = edition(connection)  # Read first, so that it is never later than the rows.
         rows = connection.execute(_ROWS).all()
         columns = zip(*rows, strict=True) if rows else [()] * len(_ROWS.selected_columns)
-        numbers, withdrawn, closes, groups, employers, currencies, sample, pay, hourly = columns
+        numbers, withdrawn, closes, groups, employers, currencies, *others = columns
+        sample, titles, pay, hourly = others
         self.size = len(rows)
         self.samples_only = bool(rows) and all(sample)
         self.numbers: Numbers = np.array(numbers, dtype=np.int64)
         self._highest = max(numbers, default=0)
+        self.titles: Sequence[str] = titles
         self.withdrawn: Mask = np.array(withdrawn, dtype=bool)
         self.closes = np.array([(day or date.max).toordinal() for day in closes], dtype=np.int64)
         self.pay = np.array(pay, dtype=float)
@@ -62,6 +64,8 @@ class Listing:
         # The commonest is 0, and so is a currency that the posting does not name.
         named = [name for name, _ in Counter(filter(None, currencies)).most_common()]
         self.currencies = np.maximum(_codes(currencies, ["", *named]) - 1, 0)
+        self.likeness_to: dict[str, NDArray[np.int64]] = {}
+        """For a résumé that many visitors share, each job's likeness to it, once that is known."""
 
     def mask(self, numbers: Numbers) -> Mask:
         return _is_in(self.numbers, numbers, self._highest)

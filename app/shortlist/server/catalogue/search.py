@@ -127,7 +127,11 @@ class Search:
         """
         places = self._undecided(visitor, exclude)
         if resume:
-            places = _sorted(places, -word_likeness(self.connection, self.listing, resume))
+            known = self.listing.likeness_to.get(resume)
+            if known is None:
+                known = word_likeness(self.connection, self.listing, resume)
+                self.listing.likeness_to = {resume: known}
+            places = _sorted(places, -known)
         return self.listing.one_a_group(places)
 
     def _undecided(self, visitor: str, exclude: Collection[str]) -> Places:

@@ -7,12 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, RowMapping, bindparam, select
+from sqlalchemy import Connection, RowMapping
 
 from shortlist.server.catalogue import index
 from shortlist.server.catalogue.listing import Listing, Mask
 from shortlist.server.catalogue.terms import IN_TITLE, JOINING_WORDS, terms, whole_title
-from shortlist.server.storage.tables import jobs
 
 CANDIDATES = 150
 MOST_WORDS = 30
@@ -21,7 +20,6 @@ DETAIL = 0.2
 # What is left of the likeness of a job at another level.
 OTHER_LEVEL = 0.85
 
-_TITLES = select(jobs.c.number, jobs.c.title).where(jobs.c.number.in_(bindparam("numbers")))
 _AFTER_THE_ROLE = re.compile(r"[,(:|]|\s[-–—]\s|\sfor\s", re.IGNORECASE)
 _LEVELS = frozenset(terms("i ii iii iv v senior junior entry trainee"))
 _NO_ROLE = JOINING_WORDS | frozenset(terms("level grade band full part time temporary remote"))
@@ -52,10 +50,9 @@ def neighbours(
 
     places = np.flatnonzero(among & others & (shared > 0))
     places = listing.one_a_group(places[np.argsort(-shared[places], kind="stable")])
-    numbers = listing.numbers[places[:CANDIDATES]].tolist()
-    titles = dict(connection.execute(_TITLES, {"numbers": numbers}).all())
+    titles = {int(listing.numbers[p]): listing.titles[p] for p in places[:CANDIDATES].tolist()}
     likeness = {title: _likeness(weights, own, level, title) for title in set(titles.values())}
-    found = [Neighbour(number, likeness[titles[number]]) for number in numbers if number in titles]
+    found = [Neighbour(number, likeness[title]) for number, title in titles.items()]
     return sorted(found, key=lambda neighbour: -neighbour.likeness)
 
 

@@ -40,8 +40,8 @@ class Database:
             URL.create("sqlite" if file else "postgresql+psycopg", database=file),
             connect_args=conninfo_to_dict(self.libpq_url),
             isolation_level="AUTOCOMMIT",  # Reads need no transaction, and write() opens its own.
-            pool_size=10,
-            max_overflow=10,
+            pool_size=20,
+            max_overflow=0,  # Under load, these would be opened and closed again and again.
             pool_pre_ping=bool(url),  # A restart of PostgreSQL ends every pooled connection.
             hide_parameters=True,  # They may be résumés, which must not reach a log.
         )
