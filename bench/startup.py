@@ -23,7 +23,7 @@ from shortlist.server.storage.database import Database
 from tests.chromium import ARGS, find_chromium
 from tests.sites import serving, stock_pyscript
 
-RUNS = 3
+RUNS = 7
 FOUR_G = {
     "offline": False,
     "latency": 60,

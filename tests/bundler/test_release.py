@@ -39,7 +39,8 @@ def test_the_bundles_hold_the_pages_and_the_library_but_not_the_server():
     files = {file.partition("/")[2]: CHECKOUT / OUTPUT / file for file in build(CHECKOUT).files}
     with ZipFile(files["app.zip"]) as compiled, tarfile.open(files["app.tar.gz"]) as packed:
         names = {entry.name for entry in packed if entry.isfile()}
-        assert set(compiled.namelist()) == {name + "c" for name in names}
+        ours = {name for name in compiled.namelist() if not name.startswith("pyscript/")}
+    assert ours == {name + "c" for name in names}
     assert {"fewer/outbox/store.py", "shortlist/browser/main.py"} <= names
     assert not names & {"fewer/asgi.py", "fewer/blocking.py", "fewer/testing.py"}
     outside = {

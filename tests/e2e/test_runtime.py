@@ -160,6 +160,15 @@ def test_a_traceback_names_the_file_and_line(start):
     assert f'fewer/schedules.py", line {number}' in start.found["traceback"]
 
 
+def test_pyodide_does_not_compile_pyscripts_own_package(assets, chromium):
+    probe = """
+import pyscript
+pyscript.__loader__.source_to_code = None  # So that compiling fails.
+found = pyscript.__loader__.get_code("pyscript").co_names
+"""
+    assert "display" in findings(chromium, probed(assets, "pyodide", probe))
+
+
 def test_the_cut_standard_library_lacks_nothing_that_is_needed(assets, chromium):
     with ZipFile(PACKAGES["pyodide"] / "python_stdlib.zip") as whole:
         standard = {module_name(path) for path in whole.namelist()}

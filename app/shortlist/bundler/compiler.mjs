@@ -7,7 +7,9 @@ const { loadPyodide } = await import(pathToFileURL(`${process.argv[2]}/pyodide.m
 const request = await json(process.stdin);
 
 // A fixed hash seed makes the same sources give the same bytes, and so the same URLs.
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" }, stdout: console.error });
+// A traceback's columns are left out: they compress badly, and there is no source to point into.
+const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
+const pyodide = await loadPyodide({ env, stdout: console.error });
 try {
   await pyodide.runPythonAsync(readFileSync(new URL("compiler.py", import.meta.url), "utf8"));
   const zip = pyodide.globals.get(request.function)(pyodide.toPy(request.argument));

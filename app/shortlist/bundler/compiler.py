@@ -24,9 +24,13 @@ UNCHECKED = b"\x01" + bytes(11)  # The rest of a .pyc header that is tied to no 
 # Their imports serve `python -m module`, which a page never runs.
 ENTRY_POINTS = {"main", "_main", "test", "_test"}
 
+# Pyodide's start imports the first four if they are there, and does without them if they are not.
+# The rest are built into the interpreter.
+LEFT_OUT = ("bz2.py", "lzma.py", "compression/", "ssl.py", "importlib/_bootstrap", "zipimport.py")
+
 
 def application(sources: dict[str, str]) -> bytes:
-    return _zip({name: _bytecode(name, text) for name, text in sources.items()})
+    return _zip({name: _without_annotations(text) for name, text in sources.items()})
 
 
 def standard_library(wanted: list[str]) -> bytes:
@@ -43,7 +47,7 @@ def standard_library(wanted: list[str]) -> bytes:
 
         loaded = {_file(name).removeprefix(archive + "/") for name in list(sys.modules)}
         kept = loaded.intersection(library.namelist())
-        return _zip({name: _bytecode(name, library.read(name)) for name in kept})
+        return _zip({n: ast.parse(library.read(n)) for n in kept if not n.startswith(LEFT_OUT)})
 
 
 def _file(module: str) -> str:
@@ -76,15 +80,31 @@ def _rehearse() -> None:
                 logging.exception("an error in a task")
 
 
-def _bytecode(name: str, source: str | bytes) -> bytes:
+def _without_annotations(source: str) -> ast.Module:
+    """A function's would be a second function to load. Nothing reads them: MicroPython has none."""
+    module = ast.parse(source)
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    return module
+
+
+def _bytecode(name: str, source: ast.Module) -> bytes:
     code = compile(source, name, "exec", dont_inherit=True, optimize=2)  # Without docstrings.
     return importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
 
 
-def _zip(modules: dict[str, bytes]) -> bytes:
+def _compiled_name(name: str) -> str:
+    """PyScript writes its own source, and beside a source Python looks only in `__pycache__`."""
+    return importlib.util.cache_from_source(name) if name.startswith("pyscript/") else name + "c"
+
+
+def _zip(sources: dict[str, ast.Module]) -> bytes:
     """Uncompressed: Brotli does better on the whole, and an import need not inflate anything."""
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
-        for name in sorted(modules):
-            archive.writestr(ZipInfo(name + "c"), modules[name])
+        for name in sorted(sources):
+            archive.writestr(ZipInfo(_compiled_name(name)), _bytecode(name, sources[name]))
     return buffer.getvalue()

@@ -19,8 +19,7 @@ log = logging.getLogger(__name__)
 
 def interpreter(store: Store, node_modules: Path, sources: Files) -> Files:
     package = node_modules / "pyodide"
-    pyscript = read(node_modules / "@pyscript/core/src/stdlib", "pyscript/*.py")
-    wanted = sorted(imports({**sources, **pyscript}) & _standard_modules(package))
+    wanted = sorted(imports({**sources, **_pyscript(node_modules)}) & _standard_modules(package))
     lock = json.loads((package / "pyodide-lock.json").read_bytes())
     return {
         **read(package, "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"),
@@ -30,8 +29,15 @@ def interpreter(store: Store, node_modules: Path, sources: Files) -> Files:
 
 
 def bundle(store: Store, node_modules: Path, sources: Files) -> bytes:
-    texts = {name: source.decode() for name, source in sources.items()}
+    texts = {name: text.decode() for name, text in {**sources, **_pyscript(node_modules)}.items()}
     return _run(store, node_modules / "pyodide", "application", texts)
+
+
+def _pyscript(node_modules: Path) -> Files:
+    """The `pyscript` package, as PyScript writes it out when it starts."""
+    module = (node_modules / "@pyscript/core/src/stdlib/pyscript.js").read_text(encoding="utf-8")
+    package = json.loads(module[module.index("{") : module.rindex("}") + 1])["pyscript"]
+    return {f"pyscript/{name}": source.encode() for name, source in package.items()}
 
 
 def _standard_modules(package: Path) -> set[str]:

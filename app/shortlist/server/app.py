@@ -3,6 +3,7 @@
 A request goes inwards through these layers. Each part of a batch, and each read of a first
 screen, starts again at the last three.
 
+    PageCompression
     ErrorPages         a problem as a page, for a browser that navigated to it
     Guard              host, origin, size and nesting; security headers
     /static            the built runtime, which needs no visitor
@@ -39,6 +40,7 @@ from shortlist.server.api import (
     search,
     shortlist,
 )
+from shortlist.server.api.compression import PageCompression
 from shortlist.server.api.error_pages import ErrorPages
 from shortlist.server.api.guard import Guard
 from shortlist.server.api.throttle import CallRateLimit, Throttle
@@ -90,4 +92,5 @@ def create_app(site: Site, assets: Assets) -> ASGIApp:
         app = static if path.startswith("/static/") else operators if ops.serves(path) else visits
         await app(scope, receive, send)
 
-    return ErrorPages(Guard(dispatch, site.settings.hosts, assets.content_security_policy), assets)
+    guarded = Guard(dispatch, site.settings.hosts, assets.content_security_policy)
+    return PageCompression(ErrorPages(guarded, assets))

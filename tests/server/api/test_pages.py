@@ -120,3 +120,17 @@ def test_the_carousel_deals_every_open_unvoted_job_once(client):
     still_open = client.get("/api/search?open=1").json()["total"]
     assert len(dealt) == len(set(dealt)) == still_open - 1 < 99
     assert A not in dealt
+
+
+@pytest.mark.parametrize(
+    ("asked_by", "encoding"),
+    [("none", "gzip"), ("same-origin", "gzip"), ("same-site", None), ("cross-site", None)],
+)
+def test_a_page_is_compressed_unless_another_site_asked_for_it(client, asked_by, encoding):
+    reply = client.get("/?q=nurse", headers={"Sec-Fetch-Site": asked_by})
+    assert reply.headers.get("Content-Encoding") == encoding
+    assert boot(reply.text)["session"]["key"]
+
+
+def test_a_page_is_not_compressed_if_the_browser_does_not_say_who_asked(client):
+    assert "Content-Encoding" not in client.get("/?q=nurse").headers

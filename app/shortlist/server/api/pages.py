@@ -33,7 +33,6 @@ Disallow: /forms/
 Disallow: /metrics
 Disallow: /ops
 Disallow: /paste
-Disallow: /paste
 Disallow: /profile
 Disallow: /shortlist
 """
