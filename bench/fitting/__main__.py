@@ -1,6 +1,6 @@
 """Fit everything again. Afterwards, raise `matcher.VERSION` and run `python -m bench.quality`."""
 
-from bench.fitting import evidence, sentences, vocabulary
+from bench.fitting import evidence, occupations, sentences, vocabulary
 from bench.quality import data
 from shortlist.server.matching.model import load_model
 
@@ -9,4 +9,5 @@ if __name__ == "__main__":
     sentences.save(classifier)
     model = load_model()
     vocabulary.fit_and_save(classifier, model)
+    occupations.fit_and_save(model)
     evidence.fit_and_save(model)

@@ -19,8 +19,11 @@ from shortlist.server.postings.posting import Posting
 
 LABELS = Path(__file__).with_name("labels") / "ranking.tsv"
 
+POOLED = 20
+"""How many of each method's results are labelled, though only the first ten are counted."""
+
 Best = dict[str, dict[str, list[Posting]]]
-"""The top ten, by method and then résumé."""
+"""The pooled results, by method and then résumé."""
 
 
 def report(matcher: Matcher) -> None:
@@ -36,7 +39,7 @@ def report(matcher: Matcher) -> None:
     }
     keys = [group_key(job) for job in jobs]
     best = {
-        method: {name: _top_ten(row, jobs, keys) for name, row in zip(resumes, rows, strict=True)}
+        method: {name: _best(row, jobs, keys) for name, row in zip(resumes, rows, strict=True)}
         for method, rows in scores.items()
     }
     # A label holds for every posting of its job.
@@ -50,7 +53,7 @@ def report(matcher: Matcher) -> None:
     }
     _print_unlabelled(best, labels)
     for method, tops in best.items():
-        marks = [[labels.get((name, job.reference)) for job in top] for name, top in tops.items()]
+        marks = [[labels.get((n, job.reference)) for job in top[:10]] for n, top in tops.items()]
         right = [ten.count("right") for ten in marks]
         level = mean(ten.count("level") for ten in marks)
         print(f"{method}: {mean(right):.1f} of ten {right}; {level:.1f} more at another level")
@@ -58,13 +61,13 @@ def report(matcher: Matcher) -> None:
     print("Right jobs in the pool:", ", ".join(f"{name} {pooled[name]}" for name in resumes))
 
 
-def _top_ten(scores: Sequence[float], jobs: list[Posting], keys: list[str]) -> list[Posting]:
+def _best(scores: Sequence[float], jobs: list[Posting], keys: list[str]) -> list[Posting]:
     """Postings of one job count once, as they are one card. Ties fall in a seeded order."""
     order = random.Random(0).sample(range(len(jobs)), len(jobs))
     cards: dict[str, Posting] = {}
     for place in sorted(order, key=lambda place: -scores[place]):
         cards.setdefault(keys[place], jobs[place])
-    return list(cards.values())[:10]
+    return list(cards.values())[:POOLED]
 
 
 def _print_unlabelled(best: Best, labels: dict[tuple[str, str], str]) -> None:

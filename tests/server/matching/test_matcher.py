@@ -93,12 +93,53 @@ def test_the_title_gives_the_level_of_a_job_that_needs_no_years(match, resumes, 
     assert (level["points"] < 0) is costs
 
 
-def test_the_work_that_a_person_is_leaving_counts_for_less(match, resumes):
-    staying, leaving = (
-        match(f"Objective\n{verb} grant writing\n{resumes['nurse']}", NURSE).score
-        for verb in ("Seeking", "Moving into")
+def best_sample(match, resume, titles):
+    jobs = [job for job in sample_postings() if job.title in titles]
+    assert len(jobs) == len(titles)
+    return max(jobs, key=lambda job: match(resume, job).score).title
+
+
+@pytest.mark.parametrize(
+    ("name", "aim", "done", "wanted"),
+    [
+        ("accountant", "Moving into HR", "Senior Accountant", "Human Resources Generalist"),
+        ("nurse", "Seeking a job as a data analyst", "School Nurse", "Clinical Data Analyst"),
+        ("social_worker", "Changing to UX design", "Clinical Social Worker", "Product Designer"),
+    ],
+)
+def test_the_occupation_wanted_comes_before_the_one_left(match, resumes, name, aim, done, wanted):
+    assert best_sample(match, resumes[name], [done, wanted]) == done
+    assert best_sample(match, f"Objective\n{aim}\n{resumes[name]}", [done, wanted]) == wanted
+
+
+@pytest.mark.parametrize(
+    "aim",
+    [
+        "Moving into leadership",
+        "Moving into pediatrics",
+        "Moving into the public sector",
+        "Seeking nursing or grant writing",
+    ],
+)
+def test_an_aim_that_leaves_no_occupation_keeps_a_persons_own_work_high(match, resumes, aim):
+    assert match(f"Objective\n{aim}\n{resumes['nurse']}", NURSE).score >= 70
+
+
+def test_a_like_job_in_another_speciality_is_not_a_persons_line_of_work(match, resumes):
+    jobs = {job.title: job for job in sample_postings()}
+    own, other = (
+        match(resumes["mechanical_engineer"], jobs[title]).reason
+        for title in ("Mechanical Engineer", "Electrical Engineer, Power Systems")
     )
-    assert leaving < staying
+    assert own.startswith("Your line of work")
+    assert not other.startswith("Your line of work")
+
+
+def test_an_occupation_that_is_not_listed_still_matches_itself(match):
+    duties = "- Arrange funerals with bereaved families\n- Embalm and dress the deceased"
+    job = Posting(title="Funeral Director", description=duties)
+    resume = "Undertaker, Ash & Sons, 2018 to present\n- Plan funerals\n- Embalming and cremation"
+    assert match(resume, job).reason.startswith("Your line of work")
 
 
 @pytest.mark.parametrize(
@@ -109,11 +150,12 @@ def test_the_work_that_a_person_is_leaving_counts_for_less(match, resumes):
         "Army nurse transitioning to civilian life.",
         "Seeking a challenging full-time position with a growing company.",
         "Nurse who led a change to weekly rotas.",
+        "I advise families seeking childcare.",
     ],
 )
 def test_a_line_that_names_no_other_work_is_no_aim(resumes, line):
     resume = read_resume(f"Summary\n{line}\n{resumes['nurse']}", date(2025, 12, 30))
-    assert (resume.aims, resume.is_leaving) == ([], False)
+    assert resume.aims == []
 
 
 def test_a_heading_is_no_evidence(match, resumes):

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from shortlist.server.matching import summaries
+from shortlist.server.matching import career_change, summaries
 from shortlist.server.matching.background import Background, background
 from shortlist.server.matching.degrees import degrees
 from shortlist.server.matching.model import Model, Vectors
@@ -34,8 +34,6 @@ _WEIGHTS: dict[Section, float] = {
     "skills": 0.6,
     "activities": 0.3,
 }
-_WHEN_LEAVING = 0.6
-"""What a person's jobs count for, if they say that they are moving into other work."""
 _HALF_LIFE = 8
 """Years after which a job counts half as much."""
 
@@ -64,7 +62,7 @@ class EmbeddedResume:
     roles: list[str]
     """The line to show for each of the profile's titles."""
     title_terms: frozenset[str]
-    profile: Profile
+    wanted: career_change.Wanted
     background: Background
 
 
@@ -110,7 +108,7 @@ def embed_resume(text: str, model: Model, today: date) -> EmbeddedResume:
         position_bodies=summaries.body_vector(vectors, within),
         roles=[line for _, _, line in roles],
         title_terms=terms(spelled_out(" ".join(title for title, _, _ in roles))),
-        profile=profile,
+        wanted=career_change.wanted(profile, len(resume.aims)),
         background=person,
     )
 
@@ -147,8 +145,7 @@ def _weight(passage: Passage, resume: Resume) -> float:
     if passage.is_item:
         return 0
     if line.position is not None:
-        share = _WHEN_LEAVING if resume.is_leaving else 1
-        return share * _recency(resume.positions[line.position]) * (1.5 if line.is_header else 1)
+        return _recency(resume.positions[line.position]) * (1.5 if line.is_header else 1)
     is_contact = line.section == "top" and len(line.text.split()) < 9 and bool(resume.positions)
     if is_contact and not (resume.headline and resume.headline in line.text):
         return 0
@@ -168,13 +165,12 @@ def _recency(position: Position) -> float:
 
 
 def _roles(resume: Resume, person: Background) -> list[tuple[str, float, str]]:
-    """The names of the person's work, each with its weight and its line."""
+    """The names of the person's work, aims first, each with its weight and its line."""
     roles = [(aim, 1.0, aim) for aim in resume.aims]
     if resume.headline:
         roles.append((resume.headline, 1, resume.headline))
-    share = _WHEN_LEAVING if resume.is_leaving else 1
     roles += [
-        (position.title, share * (0.4 + 0.6 * _recency(position) ** 2), header)
+        (position.title, 0.4 + 0.6 * _recency(position) ** 2, header)
         for position, header in zip(resume.positions, person.headers, strict=True)
         if position.title
     ]

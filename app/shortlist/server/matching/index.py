@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from shortlist.server.matching import points, summaries
+from shortlist.server.matching import occupations, points, summaries
 from shortlist.server.matching.candidate import EmbeddedResume
 from shortlist.server.matching.degrees import Degree
 from shortlist.server.matching.levels import level_cost
@@ -90,7 +90,8 @@ def _joined(parts: list[Vectors]) -> Vectors:
 def _estimates(resume: EmbeddedResume, jobs: Summaries) -> Vectors:
     """The score, with a guess at the requirements met, and only the blockers that are certain."""
     person = resume.background
-    work = points.work_points(summaries.likeness(resume.profile, jobs))
+    likeness = summaries.likeness(resume.wanted.profile, jobs)
+    work = points.work_points(occupations.adjusted(likeness, resume.wanted.occupations, jobs))
     shut_out = ~np.isin(jobs["restriction"], [Restriction.NONE, *person.groups])
     unlicensed = (jobs["licences"] > 0) & (jobs["licences"] & as_bits(person.licences) == 0)
     degree = max(a.degree for a in person.awards) if person.education_is_known else Degree.DOCTOR

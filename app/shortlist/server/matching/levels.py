@@ -91,7 +91,7 @@ def person_levels(title: str, years: float | None, *, changing: bool, has_degree
 
 def level_cost(person: Levels, jobs: NDArray[np.float32]) -> NDArray[np.float32]:
     """The share of each job's points that is lost because it is above or below the person."""
-    above = np.interp(jobs - person.highest, (0.25, 0.95, 2.5), (0, 0.35, 0.6))
+    above = np.interp(jobs - person.highest, (0.15, 0.8, 2.3), (0, 0.35, 0.6))
     below = np.interp(person.lowest - jobs, (0.45, 1.15, 2.2), (0, 0.3, 0.5))
     return np.where(jobs == UNKNOWN, 0, above + below).astype(np.float32)
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from shortlist.contract.scores import Blocker, Breakdown, Finding, Mark, Part
-from shortlist.server.matching import evidence, points, prepared, summaries
+from shortlist.server.matching import evidence, occupations, points, prepared, summaries
 from shortlist.server.matching.candidate import EmbeddedResume as EmbeddedResume
 from shortlist.server.matching.candidate import embed_resume
 from shortlist.server.matching.eligibility import Answer, Experience, Verdict, judge
@@ -20,7 +20,7 @@ from shortlist.server.matching.terms import terms
 from shortlist.server.matching.vocabulary import vocabulary
 from shortlist.server.postings.posting import Posting
 
-VERSION = "10"
+VERSION = "11"
 """Changes whenever an embedded job or a score made earlier would now come out differently."""
 
 ENOUGH_TO_JUDGE = 3
@@ -78,7 +78,8 @@ def _match(resume: EmbeddedResume, job: PreparedJob) -> Match:
     ]
     found = _restricted(resume, job) + [b for verdict in verdicts for b in verdict.blockers]
     blockers = list({blocker["kind"]: blocker for blocker in reversed(found)}.values())[::-1]
-    parts = [_work(likeness), _requirements(job.requirements, marks)]
+    kind_of_work = occupations.adjusted(likeness, resume.wanted.occupations, job.summary)
+    parts = [_work(kind_of_work), _requirements(job.requirements, marks)]
     parts.append(_level(resume, job, sum(part["points"] for part in parts)))
     parts.append(_blockers(blockers, sum(part["points"] for part in parts)))
     return Match(
@@ -96,7 +97,7 @@ def _match(resume: EmbeddedResume, job: PreparedJob) -> Match:
 
 def work_likeness(resume: EmbeddedResume, job: PreparedJob, cosines: Vectors) -> Vectors:
     """That of the whole texts, refined by the `cosines` of each requirement with each passage."""
-    whole = summaries.likeness(resume.profile, job.summary)
+    whole = summaries.likeness(resume.wanted.profile, job.summary)
     if not cosines.size:
         return whole
     # No résumé mentions everything that its owner can do, so only the better half counts.
@@ -104,7 +105,8 @@ def work_likeness(resume: EmbeddedResume, job: PreparedJob, cosines: Vectors) ->
     used = np.average(cosines.max(axis=0), weights=resume.weights)
     titled = vocabulary().share(terms(prepared.role_of(job.title)), resume.title_terms)
     by_line = 0.4 * shown + 0.8 * used + 0.25 * titled - _UNRELATED
-    share = 0.55 * min(len(cosines) / 6, 1)
+    # A career changer's lines are about the work that they are leaving.
+    share = 0.55 * min(len(cosines) / 6, 1) * (1 - resume.wanted.change)
     refined: Vectors = (1 - share) * whole + share * by_line
     return refined
 
@@ -142,7 +144,7 @@ def _restricted(resume: EmbeddedResume, job: PreparedJob) -> list[Blocker]:
 
 
 def _title(resume: EmbeddedResume, job: PreparedJob) -> Finding:
-    likeness = resume.profile.titles @ summaries.unpacked(job.summary["title"][0])
+    likeness = resume.wanted.profile.titles @ summaries.unpacked(job.summary["title"][0])
     line = resume.roles[int(likeness.argmax())] if likeness.max() >= _SAME_TITLE else ""
     return {"text": job.title, "met": bool(line), "line": line or None}
 

@@ -12,7 +12,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from shortlist.server.matching import summaries
+from shortlist.server.matching import occupations, summaries
 from shortlist.server.matching.classifier import Classified, Kind, classifier
 from shortlist.server.matching.conditions import Condition, Route
 from shortlist.server.matching.degrees import Degree
@@ -62,6 +62,7 @@ def prepare(posting: Posting, model: Model) -> bytes:
         summaries.body_vector(vectors, weights),
         _counts(posting.title, sentences),
     )
+    found["occupations"], found["shares"] = occupations.likeliest(found)
     conditions = [r.condition for r in chosen if r.condition and r.condition.mandatory]
     years = [_years_needed(conditions, degree) for degree in Degree]
     graduate = next((needed for needed in years[Degree.BACHELOR :] if needed < NEVER), 0)

@@ -9,9 +9,9 @@ from typing import Literal
 
 from shortlist.server.matching.degrees import degrees, undotted
 from shortlist.server.matching.durations import BROKEN_PERIOD, DURATION, PERIOD, months_ago, years
-from shortlist.server.matching.occupations import SURE, sureness
 from shortlist.server.matching.sentences import sentences
 from shortlist.server.matching.terms import spelled_out, terms
+from shortlist.server.matching.titles import SURE, sureness
 from shortlist.server.matching.vocabulary import vocabulary
 
 MAX_CHARACTERS = 100_000
@@ -61,14 +61,22 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 # Moving to Chicago or to civilian life is no change of work, and nor is a change that one has led.
-_MOVING = re.compile(
+_MOVING = (
     r"(?<!\ba )(?<!\bthe )\b(?:mov(?:e|ing)(?! to (?-i:[A-Z][a-z]|the ))|transition(?:ing)?"
-    r"|chang(?:e|ing)) (?:in)?to(?! civilian life)",
-    re.IGNORECASE,
+    r"|chang(?:e|ing)) (?:in)?to(?! civilian life)"
+)
+# In "I help clients seeking childcare", the aim is someone else's.
+_NOT_OF_OTHERS = "".join(
+    f"(?<!{others} )"
+    for others in re.findall(
+        r"\w+",
+        "adults businesses clients companies customers families individuals patients people"
+        " residents students those veterans",
+    )
 )
 _AIM = re.compile(
-    rf"\b(?:seeking|looking for|{_MOVING.pattern}|to work (?:as|in))"
-    r" (?:\w+ work as )?(?:an? )?(.+)",
+    rf"\b{_NOT_OF_OTHERS}(?:seeking|looking for|{_MOVING}|to work (?:as|in))"
+    r" (?:\w+ work as )?(?:an? )?(?:(?:career|job|role|position) (?:in|as an?) )?(.+)",
     re.IGNORECASE,
 )
 _ANY_WORK = terms(
@@ -110,8 +118,6 @@ class Resume:
     headline: str = ""
     aims: list[str] = field(default_factory=list)
     """The work that the person says they want."""
-    is_leaving: bool = False
-    """They say that they are moving into it, from other work."""
 
 
 def read_resume(text: str, today: date) -> Resume:
@@ -121,7 +127,6 @@ def read_resume(text: str, today: date) -> Resume:
         is_opening = line.section in ("top", "aim") and line.position is None
         if is_opening and len(resume.aims) < _MAX_AIMS and _AIM.search(line.text):
             resume.aims += aims_in(line.text)
-            resume.is_leaving |= bool(_MOVING.search(line.text))
             line.section = "aim"
     opening = [line.text for line in resume.lines[:4] if line.section == "top"]
     # The first line is most often a name, and many a surname is a trade.

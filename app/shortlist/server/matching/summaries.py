@@ -12,19 +12,23 @@ from shortlist.server.matching.model import DIMENSIONS, Vectors
 from shortlist.server.matching.vocabulary import vocabulary
 
 WORDS = 64
+OCCUPATIONS = 16
 SUMMARY = np.dtype(
     [
         ("title", "i1", DIMENSIONS),
         ("body", "i1", DIMENSIONS),
         ("words", "<u2", WORDS),
         ("weights", "u1", WORDS),
+        ("occupations", "u1", OCCUPATIONS),
+        ("shares", "u1", OCCUPATIONS),
         ("level", "<f4"),
         ("restriction", "u1"),
         ("licences", "<u4"),
         ("years", "u1", len(Degree)),
     ]
 )
-"""`licences` has a bit for each licence of which one is needed. `years` gives the years needed by
+"""`weights` are those of the `words`, and `shares` those of the likeliest `occupations`.
+`licences` has a bit for each licence of which one is needed. `years` gives the years needed by
 someone with each degree, and `NEVER` where that degree is not enough."""
 NEVER = 255
 Summaries = NDArray[np.void]
@@ -55,12 +59,12 @@ def unpacked(vectors: NDArray[np.int8]) -> Vectors:
 
 
 def title_vectors(embedded: Vectors) -> Vectors:
-    return _unit(embedded - vocabulary().average_title)
+    return unit(embedded - vocabulary().average_title)
 
 
 def body_vector(embedded: Vectors, weights: Vectors) -> Vectors:
     """What sets these sentences apart from those of any posting."""
-    return _unit(weights @ (embedded - vocabulary().average_sentence))
+    return unit(weights @ (embedded - vocabulary().average_sentence))
 
 
 def word_weights(counts: Mapping[str, float], most: int) -> dict[int, float]:
@@ -110,6 +114,6 @@ def likeness(profile: Profile, jobs: Summaries) -> Vectors:
     return weighed
 
 
-def _unit(vectors: Vectors) -> Vectors:
-    unit: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)
-    return unit
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)
+    return scaled
