@@ -56,6 +56,15 @@ def test_meeting_one_more_requirement_earns_more_points(match, resumes):
     )
 
 
+def test_meeting_the_requirements_of_other_work_earns_no_more_than_the_work_does(match, resumes):
+    asked = "- A bachelor's degree\n- Fluent in Spanish\n- Proficient in Excel\n- Sales experience"
+    found = match(resumes["nurse"], Posting(title="Loan Officer", qualifications=asked))
+    work, requirements, _, _ = found.breakdown["parts"]
+    assert sum(mark["met"] for mark in found.breakdown["requirements"]) >= 2
+    assert requirements["points"] == work["points"] < 15
+    assert requirements["text"].endswith("counts for less outside your line of work")
+
+
 def test_a_job_that_says_too_little_says_so(match, resumes):
     found = match(resumes["nurse"], Posting(title="Registered Nurse"))
     assert found.breakdown["thin"]

@@ -78,8 +78,8 @@ def _match(resume: EmbeddedResume, job: PreparedJob) -> Match:
     ]
     found = _restricted(resume, job) + [b for verdict in verdicts for b in verdict.blockers]
     blockers = list({blocker["kind"]: blocker for blocker in reversed(found)}.values())[::-1]
-    kind_of_work = occupations.adjusted(likeness, resume.wanted.occupations, job.summary)
-    parts = [_work(kind_of_work), _requirements(job.requirements, marks)]
+    work = _work(occupations.adjusted(likeness, resume.wanted.occupations, job.summary))
+    parts = [work, _requirements(job.requirements, marks, work["points"])]
     parts.append(_level(resume, job, sum(part["points"] for part in parts)))
     parts.append(_blockers(blockers, sum(part["points"] for part in parts)))
     return Match(
@@ -160,15 +160,19 @@ def _work(likeness: Vectors) -> Part:
     return {"name": "work", "points": earned, "text": text}
 
 
-def _requirements(asked: list[Requirement], marks: list[Mark]) -> Part:
+def _requirements(asked: list[Requirement], marks: list[Mark], most: int) -> Part:
+    """Having a degree and a driver's licence does not make other work a match, hence `most`."""
     met = [one for one, mark in zip(asked, marks, strict=True) if mark["met"]]
     earned, possible = (sum(map(_weight, some)) for some in (met, asked))
     share = min(earned / (_NEARLY_ALL * possible), 1) if marks else 0
     share *= min(len(marks) / ENOUGH_TO_JUDGE, 1)
+    worth = round(points.FOR_REQUIREMENTS * share)
     text = f"Your résumé shows {len(met)} of the {len(marks)} things asked for"
     if len(marks) < ENOUGH_TO_JUDGE:
         text = "The posting says too little to judge"
-    return {"name": "requirements", "points": round(points.FOR_REQUIREMENTS * share), "text": text}
+    elif worth > most:
+        text += ", which counts for less outside your line of work"
+    return {"name": "requirements", "points": min(worth, most), "text": text}
 
 
 def _weight(asked: Requirement) -> int:
