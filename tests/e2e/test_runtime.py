@@ -169,6 +169,16 @@ found = pyscript.__loader__.get_code("pyscript").co_names
     assert "display" in findings(chromium, probed(assets, "pyodide", probe))
 
 
+def test_pyodide_imports_from_its_library_by_the_quicker_way(assets, chromium):
+    probe = """
+import json, sys
+found = [type(json.__loader__).__name__, json.__file__, type(sys.modules["_colorize"]).__name__]
+"""
+    loader, file, unused = findings(chromium, probed(assets, "pyodide", probe))
+    assert (loader, unused) == ("BytecodeImporter", "_LazyModule")
+    assert file.endswith(".zip/json/__init__.pyc")
+
+
 def test_the_cut_standard_library_lacks_nothing_that_is_needed(assets, chromium):
     with ZipFile(PACKAGES["pyodide"] / "python_stdlib.zip") as whole:
         standard = {module_name(path) for path in whole.namelist()}

@@ -12,7 +12,8 @@ const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
 const pyodide = await loadPyodide({ env, stdout: console.error });
 try {
   await pyodide.runPythonAsync(readFileSync(new URL("compiler.py", import.meta.url), "utf8"));
-  const zip = pyodide.globals.get(request.function)(pyodide.toPy(request.argument));
+  const values = request.arguments.map((value) => pyodide.toPy(value));
+  const zip = pyodide.globals.get(request.function)(...values);
   process.stdout.write(zip.toJs());
 } catch (error) {
   console.error(error.message);

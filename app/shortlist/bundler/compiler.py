@@ -33,7 +33,8 @@ def application(sources: dict[str, str]) -> bytes:
     return _zip({name: _without_annotations(text) for name, text in sources.items()})
 
 
-def standard_library(wanted: list[str]) -> bytes:
+def standard_library(wanted: list[str], startup: str) -> bytes:
+    """`startup` is the source of `sitecustomize`."""
     archive = next(entry for entry in sys.path if entry.endswith(".zip"))
     with ZipFile(archive) as library:
         for name in wanted:
@@ -47,7 +48,8 @@ def standard_library(wanted: list[str]) -> bytes:
 
         loaded = {_file(name).removeprefix(archive + "/") for name in list(sys.modules)}
         kept = loaded.intersection(library.namelist())
-        return _zip({n: ast.parse(library.read(n)) for n in kept if not n.startswith(LEFT_OUT)})
+        modules = {n: ast.parse(library.read(n)) for n in kept if not n.startswith(LEFT_OUT)}
+        return _zip(modules | {"sitecustomize.py": ast.parse(startup)})
 
 
 def _file(module: str) -> str:

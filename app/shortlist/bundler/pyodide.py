@@ -20,10 +20,11 @@ log = logging.getLogger(__name__)
 def interpreter(store: Store, node_modules: Path, sources: Files) -> Files:
     package = node_modules / "pyodide"
     wanted = sorted(imports({**sources, **_pyscript(node_modules)}) & _standard_modules(package))
+    startup = (HERE / "sitecustomize.py").read_text(encoding="utf-8")
     lock = json.loads((package / "pyodide-lock.json").read_bytes())
     return {
         **read(package, "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"),
-        "python_stdlib.zip": _run(store, package, "standard_library", wanted),
+        "python_stdlib.zip": _run(store, package, "standard_library", wanted, startup),
         "pyodide-lock.json": json.dumps({**lock, "packages": {}}).encode(),
     }
 
@@ -46,9 +47,9 @@ def _standard_modules(package: Path) -> set[str]:
     return {path.replace("/", ".") for path in paths}
 
 
-def _run(store: Store, package: Path, function: str, argument: object) -> bytes:
+def _run(store: Store, package: Path, function: str, *arguments: object) -> bytes:
     """Call a function of compiler.py inside Pyodide."""
-    request = json.dumps({"function": function, "argument": argument}).encode()
+    request = json.dumps({"function": function, "arguments": arguments}).encode()
 
     def call() -> bytes:
         log.info("Compiling the %s for Pyodide", function.replace("_", " "))
