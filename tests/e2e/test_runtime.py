@@ -160,23 +160,18 @@ def test_a_traceback_names_the_file_and_line(start):
     assert f'fewer/schedules.py", line {number}' in start.found["traceback"]
 
 
-def test_pyodide_does_not_compile_pyscripts_own_package(assets, chromium):
+def test_pyodide_starts_from_zipped_bytecode_alone(assets, chromium):
     probe = """
-import pyscript
-pyscript.__loader__.source_to_code = None  # So that compiling fails.
-found = pyscript.__loader__.get_code("pyscript").co_names
+import fewer, json, pyscript, sys
+found = {module.__file__: type(module.__loader__).__name__ for module in (fewer, json, pyscript)}
+found["unused"] = type(sys.modules["_colorize"]).__name__
 """
-    assert "display" in findings(chromium, probed(assets, "pyodide", probe))
-
-
-def test_pyodide_imports_from_its_library_by_the_quicker_way(assets, chromium):
-    probe = """
-import json, sys
-found = [type(json.__loader__).__name__, json.__file__, type(sys.modules["_colorize"]).__name__]
-"""
-    loader, file, unused = findings(chromium, probed(assets, "pyodide", probe))
-    assert (loader, unused) == ("BytecodeImporter", "_LazyModule")
-    assert file.endswith(".zip/json/__init__.pyc")
+    found = findings(chromium, probed(assets, "pyodide", probe))
+    assert found.pop("unused") == "_LazyModule"
+    assert set(found.values()) == {"BytecodeImporter"}
+    assert [file.partition(".zip/")[2] for file in found] == [
+        f"{name}/__init__.pyc" for name in ("fewer", "json", "pyscript")
+    ]
 
 
 def test_the_cut_standard_library_lacks_nothing_that_is_needed(assets, chromium):

@@ -98,15 +98,10 @@ def _bytecode(name: str, source: ast.Module) -> bytes:
     return importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
 
 
-def _compiled_name(name: str) -> str:
-    """PyScript writes its own source, and beside a source Python looks only in `__pycache__`."""
-    return importlib.util.cache_from_source(name) if name.startswith("pyscript/") else name + "c"
-
-
 def _zip(sources: dict[str, ast.Module]) -> bytes:
     """Uncompressed: Brotli does better on the whole, and an import need not inflate anything."""
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name in sorted(sources):
-            archive.writestr(ZipInfo(_compiled_name(name)), _bytecode(name, sources[name]))
+            archive.writestr(ZipInfo(name + "c"), _bytecode(name, sources[name]))
     return buffer.getvalue()

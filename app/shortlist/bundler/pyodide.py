@@ -23,6 +23,7 @@ def interpreter(store: Store, node_modules: Path, sources: Files) -> Files:
     startup = (HERE / "sitecustomize.py").read_text(encoding="utf-8")
     lock = json.loads((package / "pyodide-lock.json").read_bytes())
     return {
+        **read(HERE, "start.mjs"),
         **read(package, "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"),
         "python_stdlib.zip": _run(store, package, "standard_library", wanted, startup),
         "pyodide-lock.json": json.dumps({**lock, "packages": {}}).encode(),

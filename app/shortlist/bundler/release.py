@@ -50,7 +50,11 @@ def _build(checkout: Path, store: Store) -> Manifest:
     ) -> dict[str, str]:
         interpreter = store.publish(name, files)
         bundle = f"{store.publish('app', {archive: app})}/{archive}"
-        settings = config.substitute(interpreter=f"{interpreter}/{name}.mjs", bundle=bundle)
+        module = "start.mjs" if name == "pyodide" else f"{name}.mjs"
+        text = config.substitute(interpreter=f"{interpreter}/{module}", bundle=bundle)
+        settings = tomllib.loads(text)
+        if name == "pyodide":  # start.mjs fetches it.
+            settings.get("files", {}).pop(bundle, None)
         urls = [f"{pyscript}/{file}" for file in core if file != "core.js"]
         urls += [f"{interpreter}/{file}" for file in files if file != NOT_PRELOADED]
         return {
@@ -61,7 +65,7 @@ def _build(checkout: Path, store: Store) -> Manifest:
             "script_type": script_type,
             "entry": "shortlist.browser.main",
             # As JSON in the page, it costs neither a request nor a TOML parser.
-            "config": html.escape(json.dumps(tomllib.loads(settings)), quote=False),
+            "config": html.escape(json.dumps(settings), quote=False),
         }
 
     runtimes = {

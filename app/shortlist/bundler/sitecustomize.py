@@ -7,6 +7,7 @@ from importlib.util import LazyLoader
 from types import ModuleType
 from zipimport import zipimporter
 
+BUNDLE = "/lib/app.zip"  # Where start.mjs puts it.
 # `traceback` imports this, which is the slowest of all to run, and needs it only for an error.
 RUN_WHEN_USED = "_colorize"
 # Imports make many objects and no garbage. Python's own figure is 2,000.
@@ -29,8 +30,8 @@ class BytecodeImporter(zipimporter):
 
 
 def _importer_for(path: str) -> BytecodeImporter:
-    if not path.startswith(__file__.rpartition("/")[0]):
-        raise ImportError("Not in the standard library.")
+    if not path.startswith((__file__.rpartition("/")[0], BUNDLE)):
+        raise ImportError("Neither the standard library nor the app.")
     return BytecodeImporter(path)
 
 
