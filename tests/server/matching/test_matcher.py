@@ -62,7 +62,7 @@ def test_meeting_the_requirements_of_other_work_earns_no_more_than_the_work_does
     work, requirements, _, _ = found.breakdown["parts"]
     assert sum(mark["met"] for mark in found.breakdown["requirements"]) >= 2
     assert requirements["points"] == work["points"] < 15
-    assert requirements["text"].endswith("counts for less outside your line of work")
+    assert requirements["text"].endswith("counts for less in other work")
 
 
 def test_a_job_that_says_too_little_says_so(match, resumes):
@@ -132,6 +132,11 @@ def test_the_occupation_wanted_comes_before_the_one_left(match, resumes, name, a
 )
 def test_an_aim_that_leaves_no_occupation_keeps_a_persons_own_work_high(match, resumes, aim):
     assert match(f"Objective\n{aim}\n{resumes['nurse']}", NURSE).score >= 70
+
+
+def test_the_work_that_a_person_is_leaving_is_not_called_a_different_line(match, resumes):
+    found = match(f"Objective\nMoving into accounting\n{resumes['nurse']}", NURSE)
+    assert "the work that you want" in found.reason
 
 
 def test_a_like_job_in_another_speciality_is_not_a_persons_line_of_work(match, resumes):

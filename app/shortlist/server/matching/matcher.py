@@ -78,7 +78,8 @@ def _match(resume: EmbeddedResume, job: PreparedJob) -> Match:
     ]
     found = _restricted(resume, job) + [b for verdict in verdicts for b in verdict.blockers]
     blockers = list({blocker["kind"]: blocker for blocker in reversed(found)}.values())[::-1]
-    work = _work(occupations.adjusted(likeness, resume.wanted.occupations, job.summary))
+    adjusted = occupations.adjusted(likeness, resume.wanted.occupations, job.summary)
+    work = _work(adjusted, changing=resume.wanted.change > 0.5)
     parts = [work, _requirements(job.requirements, marks, work["points"])]
     parts.append(_level(resume, job, sum(part["points"] for part in parts)))
     parts.append(_blockers(blockers, sum(part["points"] for part in parts)))
@@ -149,13 +150,13 @@ def _title(resume: EmbeddedResume, job: PreparedJob) -> Finding:
     return {"text": job.title, "met": bool(line), "line": line or None}
 
 
-def _work(likeness: Vectors) -> Part:
+def _work(likeness: Vectors, changing: bool) -> Part:
     if likeness[0] >= points.SAME_WORK:
-        text = "Your line of work"
+        text = "The work that you want" if changing else "Your line of work"
     elif likeness[0] >= points.NEIGHBOURING_WORK:
-        text = "Near your line of work"
+        text = "Near the work that you want" if changing else "Near your line of work"
     else:
-        text = "A different line of work"
+        text = "Not the work that you want" if changing else "A different line of work"
     earned = round(float(points.work_points(likeness)[0])) if likeness[0] else 0
     return {"name": "work", "points": earned, "text": text}
 
@@ -171,7 +172,7 @@ def _requirements(asked: list[Requirement], marks: list[Mark], most: int) -> Par
     if len(marks) < ENOUGH_TO_JUDGE:
         text = "The posting says too little to judge"
     elif worth > most:
-        text += ", which counts for less outside your line of work"
+        text += ", which counts for less in other work"
     return {"name": "requirements", "points": min(worth, most), "text": text}
 
 
