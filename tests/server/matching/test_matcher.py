@@ -127,7 +127,12 @@ def test_the_occupation_wanted_comes_before_the_one_left(match, resumes, name, a
         "Moving into leadership",
         "Moving into pediatrics",
         "Moving into the public sector",
-        "Seeking nursing or grant writing",
+        "Moving into nursing or grant writing",
+        "Moving into the finance industry",
+        "Seeking to leverage my communication and customer service skills",
+        "Seeking a position utilizing my teaching, leadership and training experience",
+        "Seeking a role in healthcare, education or real estate",
+        "Seeking steady work and training",
     ],
 )
 def test_an_aim_that_leaves_no_occupation_keeps_a_persons_own_work_high(match, resumes, aim):

@@ -108,7 +108,7 @@ def embed_resume(text: str, model: Model, today: date) -> EmbeddedResume:
         position_bodies=summaries.body_vector(vectors, within),
         roles=[line for _, _, line in roles],
         title_terms=terms(spelled_out(" ".join(title for title, _, _ in roles))),
-        wanted=career_change.wanted(profile, len(resume.aims)),
+        wanted=career_change.wanted(profile, len(resume.aims), resume.may_be_leaving),
         background=person,
     )
 

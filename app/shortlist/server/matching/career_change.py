@@ -27,7 +27,7 @@ class Wanted(NamedTuple):
     """From 0 to 1, how surely it is another occupation than their own."""
 
 
-def wanted(profile: Profile, aims: int) -> Wanted:
+def wanted(profile: Profile, aims: int, may_be_leaving: bool) -> Wanted:
     """The first `aims` titles are work that they say they want, and the rest work they know."""
     weights = profile.title_weights / (profile.title_weights.max() or 1)
     rows = occupations.classify(profile) * weights[:, None]
@@ -39,12 +39,12 @@ def wanted(profile: Profile, aims: int) -> Wanted:
     sureness = np.interp(likeness.max(axis=1), _NAMES_AN_OCCUPATION, (0, 1)).astype(np.float32)
     own = rows[aims].argmax()
     # A neighbour counts neither way: a nurse "moving into paediatrics" is not becoming a doctor.
-    leaving = sureness[known.families[named] != known.families[own]].sum()
+    leaving = may_be_leaving * sureness[known.families[named] != known.families[own]].sum()
     change = float(leaving / max(leaving + sureness[named == own].sum(), 1))
 
     described = [summaries.profile_of(known.described[place].tobytes()) for place in named]
     for place, one in enumerate(described):
-        rows[place] += change * sureness[place] * (occupations.classify(one)[0] - rows[place])
+        rows[place] += sureness[place] * (occupations.classify(one)[0] - rows[place])
     rows[aims:] *= 1 - change
     share = _REPLACED * change
     weights[aims:] *= 1 - share

@@ -118,6 +118,8 @@ class Resume:
     headline: str = ""
     aims: list[str] = field(default_factory=list)
     """The work that the person says they want."""
+    may_be_leaving: bool = False
+    """They say that they are moving into it, or name a job. Other aims may be only skills."""
 
 
 def read_resume(text: str, today: date) -> Resume:
@@ -126,7 +128,8 @@ def read_resume(text: str, today: date) -> Resume:
     for line in resume.lines:
         is_opening = line.section in ("top", "aim") and line.position is None
         if is_opening and len(resume.aims) < _MAX_AIMS and _AIM.search(line.text):
-            resume.aims += aims_in(line.text)
+            resume.aims += (aims := aims_in(line.text))
+            resume.may_be_leaving |= any(_is_a_move(aim, line.text) for aim in aims)
             line.section = "aim"
     opening = [line.text for line in resume.lines[:4] if line.section == "top"]
     # The first line is most often a name, and many a surname is a trade.
@@ -140,8 +143,14 @@ def read_resume(text: str, today: date) -> Resume:
 def aims_in(line: str) -> list[str]:
     """Of "Seeking design or editing for a charity", the work and not the place."""
     wanted = found[1] if (found := _AIM.search(line)) else ""
-    work = re.split(r" (?:for|with|at|where|that|in an?) ", wanted.rstrip("."))[0]
+    work = re.split(r" (?:for|with|at|where|that|using|in an?) ", wanted.rstrip("."))[0]
     return [aim for aim in re.split(r", | or | and ", work) if terms(aim) - _ANY_WORK][:_MAX_AIMS]
+
+
+def _is_a_move(aim: str, line: str) -> bool:
+    if aim.lower().endswith(("industry", "sector")):
+        return False
+    return sureness(aim) == SURE or bool(re.search(_MOVING, line, re.IGNORECASE))
 
 
 def is_undated_job(line: Line) -> bool:
