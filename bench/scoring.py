@@ -21,7 +21,7 @@ def unsettle(database: Database) -> None:
 def settle(database: Database, ids: Sequence[str]) -> float:
     """Mark these jobs as prepared, and announce it. Returns the time just before the commit."""
     with database.write() as connection:
-        numbers = jobs.numbers_of(connection, ids)
+        numbers = [job["number"] for job in jobs.jobs_by_id(connection, ids).values()]
         due = update(prepared_jobs).where(
             prepared_jobs.c.number.in_(numbers), ~prepared.IS_PREPARED
         )

@@ -89,7 +89,7 @@ def settler(database, worker):
 
     def settle(job):
         with database.read() as connection:
-            numbers = jobs.numbers_of(connection, [job])
+            numbers = [jobs.job(connection, job)["number"]]
         worker.queue.huey.flush()
         tasks.ask_for_jobs(worker.queue, numbers, "", 1)
         run_next_task(worker)

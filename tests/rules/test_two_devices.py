@@ -18,9 +18,10 @@ from shortlist.browser.client import Client
 from shortlist.rules.history import DATES, STAGES, History, progress
 from shortlist.screens.state import VisitorState
 from shortlist.server import delivery
+from shortlist.server.catalogue import jobs
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.posting import Posting
-from shortlist.server.visitors import applications, history, reports
+from shortlist.server.visitors import applications, reports
 from shortlist.server.visitors.tokens import new_visitor_id
 
 SCHEDULES = int(os.environ.get("SHORTLIST_SCHEDULES", 200))
@@ -136,7 +137,9 @@ class World:
         [result] = reports.apply(self.database, self.visitor, [report])
         assert result["status"] in ("stored", "duplicate"), result
         with self.database.read() as connection:
-            chosen = history.choices_on(connection, self.visitor, [JOB])[JOB]
+            chosen = applications.chosen(connection, self.visitor, [jobs.job(connection, JOB)])[
+                JOB
+            ]["choices"]
         self.stored = {name: each["value"] for name, each in chosen.items() if each["value"]}
         if report["kind"] == "move" and progress(report["data"]["was"]) < before:
             self.moved_back |= progress(self.stored.get("stage")) < before
@@ -144,7 +147,9 @@ class World:
 
     def reply(self):
         with self.database.read() as connection:
-            entries = applications.entries_on(connection, self.visitor, [JOB])[JOB]
+            entries = applications.chosen(connection, self.visitor, [jobs.job(connection, JOB)])[
+                JOB
+            ]["history"]
         return {"choices": {}, "history": entries}
 
     def check(self):

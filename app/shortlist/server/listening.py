@@ -1,5 +1,6 @@
 """Taking a port, and running an app on it until a signal says to stop."""
 
+import gc
 import os
 import signal
 import socket
@@ -61,6 +62,7 @@ class Server(uvicorn.Server):
         """Once it is ready, it prints the link, or else its own address."""
         self._link = link or url_of(listener)
         _allow_many_connections()
+        gc.freeze()  # Or each full collection would go through all the libraries' objects.
         # uvicorn raises its signal again once it has stopped, which would skip all clean-up.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, self._note_signal)

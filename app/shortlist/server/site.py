@@ -1,6 +1,9 @@
 """What one server process has, for as long as it runs."""
 
 import time
+from collections.abc import Hashable
+
+from cachetools import LRUCache
 
 from shortlist.server.scoring import tasks
 from shortlist.server.scoring.held_polls import HeldPolls
@@ -11,6 +14,8 @@ from shortlist.server.telemetry.recorder import UsageRecorder
 from shortlist.server.telemetry.usage import Clock
 from shortlist.server.visitors.tokens import TokenSigner
 from shortlist.server.work.queue import TaskQueue
+
+SHARED_BYTES = 20_000_000
 
 
 class Site:
@@ -34,6 +39,10 @@ class Site:
         self.source_queue = TaskQueue(database, "sources")
         self.held_polls = HeldPolls(database, settings.held_polls)
         self.recorder = UsageRecorder(database)
+        self.shared_replies: LRUCache[Hashable, bytes] = LRUCache(
+            SHARED_BYTES, getsizeof=lambda body: len(body) + 500
+        )
+        """Only the event loop may use it, since it has no lock."""
 
     def close(self) -> None:
         self.recorder.close()

@@ -14,7 +14,8 @@ from shortlist.browser.client import Client
 from shortlist.rules.notes import Note
 from shortlist.screens.state import VisitorState
 from shortlist.server import delivery
-from shortlist.server.visitors import history, notes, reports
+from shortlist.server.catalogue.jobs import jobs_by_id
+from shortlist.server.visitors import applications, history, notes, reports
 from shortlist.server.visitors.tokens import new_visitor_id
 from tests.fewer.simulation.edits import Edits
 
@@ -238,7 +239,8 @@ class World:
     def _check_visitor(self, visitor, theirs):
         with self.database.read() as connection:
             rows = history.export(connection, visitor)
-            standing = history.choices_on(connection, visitor, JOBS)
+            chosen = applications.chosen(connection, visitor, jobs_by_id(connection, JOBS).values())
+            standing = {job: each["choices"] for job, each in chosen.items()}
             noted = notes.notes_on(connection, visitor, JOBS)
         counted = Counter((row["kind"], row["job"], row["value"], row["at"]) for row in rows)
         assert counted <= Counter(made.row for made in theirs), "counted twice"

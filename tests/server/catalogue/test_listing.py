@@ -11,6 +11,7 @@ from shortlist.server.catalogue import changes, membership
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.catalogue.listing import Listing, current_listing
 from shortlist.server.postings.posting import Posting
+from tests.server.calls import send, vote
 
 
 def posting(number, rng):
@@ -59,30 +60,69 @@ def test_a_listing_in_use_does_not_change(database):
     assert not listing.mask(np.array([9, 10**6])).any()
 
 
-def test_a_refresh_and_the_next_listing_read_no_more_among_many_jobs(database, database_url):
+@pytest.fixture
+def steps(database, database_url):
+    """Gives the steps of SQLite's virtual machine since it was last called."""
     if database_url:
         pytest.skip("it counts the steps of SQLite's virtual machine")
-    rng, steps = random.Random(1), [0]
+    taken = []
+
+    def watch(raw, *_):
+        raw.set_progress_handler(lambda: taken.append(1), 1)
 
     def count():
-        steps[0] += 1
+        so_far, taken[:] = len(taken), []
+        return so_far
 
-    event.listen(database.engine, "checkout", lambda raw, *_: raw.set_progress_handler(count, 1))
+    event.listen(database.engine, "checkout", watch)
+    return count
 
+
+def test_a_refresh_and_the_next_listing_read_no_more_among_many_jobs(database, steps):
     def cost(new_job):
         with database.read() as connection:
             current_listing(connection)
-        steps[0] = 0
+        steps()
         board = [posting(n, random.Random(n)) for n in (*range(10), new_job)]
         import_postings(database, enumerate(board), source="board", replace=True)
         with database.read() as connection:
             current_listing(connection)
-        return steps[0]
+        return steps()
 
     cost(10)
-    few = cost(11)
+    few, rng = cost(11), random.Random(1)
     import_postings(database, enumerate(posting(n, rng) for n in range(100, 1100)))
     assert cost(12) < few + 1000  # Reading a row takes several steps.
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/",
+        "/?q=cook",
+        "/carousel",
+        "/shortlist",
+        "/jobs/cook-0",
+        "/api/scores?ids=" + ",".join(f"cook-{n}" for n in range(20)),
+    ],
+    ids=lambda path: path[:12],
+)
+def test_a_page_reads_no_more_among_many_prepared_jobs(database, client, worker, steps, path):
+    def cost():
+        client.get("/api/search")
+        worker.drain()
+        client.get("/api/search")
+        steps()
+        assert client.get(path).status_code == 200
+        return steps()
+
+    cooks = [Posting(reference=f"cook-{n}", title="Cook", employer=f"Inn {n}") for n in range(30)]
+    import_postings(database, enumerate(cooks))
+    send(client, *(vote(client, f"cook-{n}", "yes") for n in range(10)))
+    few = cost()
+    vets = (Posting(reference=f"vet-{n}", title="Vet", employer=f"Farm {n}") for n in range(600))
+    import_postings(database, enumerate(vets))
+    assert cost() < few + 600
 
 
 def test_records_in_use_do_not_grow(site, database, worker):

@@ -12,7 +12,7 @@ from shortlist.server.catalogue import jobs
 from shortlist.server.catalogue.groups import group_key
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.catalogue.job_types import job_types
-from shortlist.server.catalogue.search import Query, matching_numbers
+from shortlist.server.catalogue.search import Query, Search
 from shortlist.server.catalogue.terms import terms
 from shortlist.server.catalogue.wording import Change
 from shortlist.server.postings.posting import Posting
@@ -238,7 +238,8 @@ def test_every_order_puts_closed_jobs_last(catalogue):
         "closing": "soon rich apt new closed",
     }
     assert {sort: " ".join(catalogue.order("welder", sort=sort)) for sort in expected} == expected
-    numbers = matching_numbers(catalogue.connection, Query("welder -yard", sort="pay"))
+    search = Search(catalogue.connection, Query("welder -yard", sort="pay"))
+    numbers = search.listing.numbers[search.ordered()]
     assert ids(jobs.jobs_by_number(catalogue.connection, numbers)) == [
         "rich",
         "apt",

@@ -89,3 +89,21 @@ def test_a_repost_of_a_refused_job_is_not_dealt(client, load, expire, report):
     assert client.get("/api/jobs/n").json()["description"] == ""
     assert load(BAKER, replace(NURSE, reference="n2")) == Outcome(added=1, unchanged=1)
     assert titles(client, "/api/carousel") == ["Baker"]
+
+
+def test_the_index_gives_back_the_room_of_jobs_that_have_gone(database, client, load, expire):
+    if database.postgres_url:
+        pytest.skip("PostgreSQL vacuums its own index")
+
+    def size_after(turn):
+        texts = (" ".join(f"w{turn}x{n}y{word}" for word in range(100)) for n in range(20))
+        load(*(replace(NURSE, reference=text[:9], description=text) for text in texts))
+        expire(31)
+        with database.read() as connection:
+            return connection.exec_driver_sql(
+                "SELECT sum(length(block)) FROM job_index_data"
+            ).scalar()
+
+    sizes = [size_after(turn) for turn in range(6)]
+    assert max(sizes) < 1.3 * min(sizes)
+    assert titles(client, "/api/search?q=w5x7y7") == ["Nurse"]

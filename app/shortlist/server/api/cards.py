@@ -10,7 +10,7 @@ from shortlist.server import presence
 from shortlist.server.api.visit import Visit
 from shortlist.server.catalogue.wishes import Wishes
 from shortlist.server.places.place import Place, decode
-from shortlist.server.visitors import applications, history, settings
+from shortlist.server.visitors import applications, settings
 
 
 def summary(job: RowMapping) -> JobSummary:
@@ -47,8 +47,7 @@ def for_visitor(
         origins = Wishes.of(settings.preferences(connection, visit.visitor.id)).towns
     ids = [job["id"] for job in jobs]
     scores = visit.site.scores.look_up(connection, visit.visitor, ids)
-    choices = history.choices_on(connection, visit.visitor.id, ids)
-    entries = applications.entries_on(connection, visit.visitor.id, ids)
+    chosen = applications.chosen(connection, visit.visitor.id, jobs)
     online = presence.online(connection)
     return [
         {
@@ -58,8 +57,7 @@ def for_visitor(
             "section": None,
             "online": job["employer_key"] in online,
             "score": scores.get(job["id"]),
-            "choices": choices[job["id"]],
-            "history": entries[job["id"]],
+            **chosen[job["id"]],
         }
         for job in jobs
     ]

@@ -25,7 +25,7 @@ def what_is_due(visit: CurrentVisit) -> KeptCards:
     with visit.site.database.read() as connection:
         jobs = {job["id"]: job for job in history.shortlist(connection, visitor)}
         jobs |= jobs_by_id(connection, history.links_followed(connection, visitor), visitor)
-        known = applications.recorded(connection, visitor, list(jobs))
+        known = applications.recorded(connection, visitor, list(jobs.values()))
         summaries = {id: cards.summary(job) for id, job in jobs.items()}
         due = [jobs[id] for id in jobs if any(known[id].task(summaries[id], day) for day in days)]
         return {"jobs": kept.for_visitor(connection, visit, due)}
@@ -39,7 +39,7 @@ def shortlist_as_a_calendar(request: Request, visit: CurrentVisit, job: str = ""
     visitor = visit.visitor.id
     with visit.site.database.read() as connection:
         jobs = [visit.job(connection, job)] if job else history.shortlist(connection, visitor)
-        known = applications.recorded(connection, visitor, [each["id"] for each in jobs])
+        known = applications.recorded(connection, visitor, jobs)
     listed = [(cards.summary(each), known[each["id"]]) for each in jobs]
     return Response(
         calendar_of(listed, str(request.base_url).rstrip("/")),

@@ -43,7 +43,7 @@ class ErrorPages:
     def _page(self, status: int, detail: str) -> str:
         heading = "No such page" if status == 404 else "This page cannot be shown"
         if detail == HTTPStatus.NOT_FOUND.phrase:
-            detail = "Nothing is at this address. Check it for a slip."
+            detail = "Nothing is at this address. Check it for a typo."
         advice = h("p", h("a", "Search for jobs", href="/"))
         body = [
             h("header", h("span.brand", "Shortlist"), navigation("")),

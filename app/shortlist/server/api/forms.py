@@ -18,6 +18,7 @@ from shortlist.server.api import profile
 from shortlist.server.api.reports import apply_reports
 from shortlist.server.api.visit import CurrentVisit, Visit
 from shortlist.server.visitors import history
+from shortlist.server.visitors.copies import Copies
 
 # With no script, a reload cannot be told from a new look, so a job counts once in this long.
 VIEW_SECONDS = 30 * 60
@@ -55,7 +56,8 @@ def vote(
         raise Refusal(422, "The form names no choice.")
     value = None if fields["choice"] == was else fields["choice"]
     with visit.site.database.read() as connection:
-        now = history.choices_on(connection, visit.visitor.id, [job])[job].get("vote")
+        copies = Copies(connection, visit.visitor.id, [visit.job(connection, job)])
+    now = copies.choices_on(job).get("vote")
     if value != (now["value"] if now else None):
         report_id = _id(visit, "vote", job, value, now and now["at"])
         _report(visit, report_id, "vote", {"job": job, "choice": value})

@@ -1,11 +1,12 @@
 """The nine reads of a job's page."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from typing import Any, TypeVar, get_type_hints
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from sqlalchemy import Connection, RowMapping
 
@@ -24,6 +25,7 @@ from shortlist.server import presence
 from shortlist.server.api import cards, kept
 from shortlist.server.api.visit import Visit
 from shortlist.server.catalogue import jobs, prepared, related
+from shortlist.server.catalogue.listing import current_listing
 from shortlist.server.matching.job import read_job, spellings
 from shortlist.server.matching.job_sentences import PARTS
 from shortlist.server.postings.posting import Posting
@@ -33,29 +35,52 @@ from shortlist.server.visitors import history
 Body = TypeVar("Body")
 Read = Callable[[Connection, RowMapping, Visit], Body]
 
+# Most of these reads are made ahead of need. With more threads, a burst would slow every search.
+_THREADS = ThreadPoolExecutor(2, "job-reads")
+
 router = APIRouter(prefix="/jobs/{job_id}", tags=["job"])
 
 
-def served_at(path: str) -> Callable[[Read[Body]], Read[Body]]:
-    """A batch pays for each read's route in full, so these take the shortest way to a thread."""
+def served_at(path: str, *, shared: bool = False) -> Callable[[Read[Body]], Read[Body]]:
+    """A batch pays for each read's route in full, so these take the shortest way to a thread.
+
+    A `shared` read is the same for everyone, so its reply is kept, unless the job was pasted.
+    """
 
     def add_route(read: Read[Body]) -> Read[Body]:
-        def answer(visit: Visit, job_id: str) -> Body:
+        def answer(visit: Visit, job_id: str) -> tuple[JSONResponse, bool]:
             with visit.site.database.read() as connection:
-                return read(connection, visit.job(connection, job_id), visit)
+                if shared:  # First, so that no reply is older than the state that it is kept under.
+                    visit.catalogue_state = visit.catalogue_state or _state(connection)
+                job = visit.job(connection, job_id)
+                return JSONResponse(read(connection, job, visit)), shared and not job["owner"]
 
         shape = get_type_hints(read)["return"]
 
         @router.get(path, name=read.__name__, description=read.__doc__, response_model=shape)
-        async def route(request: Request, job_id: str) -> JSONResponse:
-            return JSONResponse(await asyncio.to_thread(answer, request.scope["visit"], job_id))
+        async def route(request: Request, job_id: str) -> Response:
+            visit: Visit = request.scope["visit"]
+            replies = visit.site.shared_replies
+            if body := replies.get((path, job_id, visit.catalogue_state)):
+                return Response(body, media_type="application/json")
+            loop = asyncio.get_running_loop()
+            reply, may_keep = await loop.run_in_executor(_THREADS, answer, visit, job_id)
+            if may_keep:
+                replies[path, job_id, visit.catalogue_state] = bytes(reply.body)
+            return reply
 
         return read
 
     return add_route
 
 
-@served_at("")
+def _state(connection: Connection) -> Hashable:
+    """All that a shared reply depends on, besides its path."""
+    online = frozenset(presence.online(connection))
+    return current_listing(connection).change_number, date.today(), online
+
+
+@served_at("", shared=True)
 def posting(connection: Connection, job: RowMapping, visit: Visit) -> Job:
     texts = jobs.texts(connection, job["number"])
     return {
@@ -78,30 +103,30 @@ def _named_skills(
     return [{"name": name, "words": words} for name, words in found.items()]
 
 
-@served_at("/qualifications")
+@served_at("/qualifications", shared=True)
 def qualifications(connection: Connection, job: RowMapping, visit: Visit) -> Qualifications:
     texts = jobs.texts(connection, job["number"])
     return {"required": texts["qualifications"], "preferred": texts["preferred"]}
 
 
-@served_at("/pay")
+@served_at("/pay", shared=True)
 def pay_against_similar_jobs(
     connection: Connection, job: RowMapping, visit: Visit
 ) -> PayComparison:
     return related.pay_comparison(connection, job)
 
 
-@served_at("/employer")
+@served_at("/employer", shared=True)
 def employer(connection: Connection, job: RowMapping, visit: Visit) -> EmployerSummary:
     return related.employer_summary(connection, job)
 
 
-@served_at("/employer-jobs")
+@served_at("/employer-jobs", shared=True)
 def employers_other_jobs(connection: Connection, job: RowMapping, visit: Visit) -> RelatedJobs:
     return {"jobs": [cards.summary(other) for other in related.same_employer(connection, job)]}
 
 
-@served_at("/similar")
+@served_at("/similar", shared=True)
 def similar_jobs(connection: Connection, job: RowMapping, visit: Visit) -> RelatedJobs:
     return {"jobs": [cards.summary(other) for other in related.similar(connection, job)]}
 

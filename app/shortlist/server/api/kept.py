@@ -28,8 +28,7 @@ def for_visitor(connection: Connection, visit: Visit, jobs: Sequence[RowMapping]
 def one_job(connection: Connection, visitor: str, job: RowMapping) -> TrackedJob:
     id = job["id"]
     return {
-        "choices": history.choices_on(connection, visitor, [id])[id],
-        "history": applications.entries_on(connection, visitor, [id])[id],
+        **applications.chosen(connection, visitor, [job])[id],
         **_tracking(connection, visitor, [job])[id],
     }
 
@@ -37,10 +36,11 @@ def one_job(connection: Connection, visitor: str, job: RowMapping) -> TrackedJob
 def export(connection: Connection, visitor: str) -> dict[str, ExportedApplication]:
     jobs = history.shortlist(connection, visitor)
     tracked = _tracking(connection, visitor, jobs)
-    chosen = history.choices_on(connection, visitor, tracked)
+    chosen = applications.chosen(connection, visitor, jobs)
 
     def application(job: RowMapping) -> ExportedApplication:
-        values = {name: c["value"] for name, c in chosen[job["id"]].items() if c["value"]}
+        made = chosen[job["id"]]["choices"]
+        values = {name: choice["value"] for name, choice in made.items() if choice["value"]}
         return {
             "title": job["title"],
             "employer": job["employer"],

@@ -43,4 +43,4 @@ def _count(connection: Connection, query: str, after: float) -> int:
     except ValidationError:  # Opening the search says what is wrong with it.
         return 0
     new = replace(wanted, first_seen_after=after, open_only=True, fold=True)
-    return len(search.matching_numbers(connection, new))
+    return int(search.Search(connection, new).matches.sum())

@@ -1,5 +1,6 @@
 """Who is asking. One `Visit` serves a request and every call that it holds."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -31,13 +32,14 @@ class Visit:
     sets_cookie: bool
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
+    catalogue_state: Hashable = None
+    """It is read at most once for all of the request's calls."""
+    _jobs: dict[str, RowMapping | None] = field(default_factory=dict)
 
     @property
     def asker(self) -> str:
         """Whose turn their tasks take. All requests without a cookie share one, as a crawl's do."""
         return self.visitor.id if self.has_cookie else ""
-
-    _jobs: dict[str, RowMapping | None] = field(default_factory=dict)
 
     def become(self, visitor: Visitor) -> None:
         self.visitor, self.sets_cookie = visitor, True

@@ -1,4 +1,4 @@
-"""Telling when several postings advertise one job."""
+"""Recognising when several postings advertise one job."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""Telling which stored job a posting is a new version of, if any.
+"""Finding which stored job a posting is a new version of, if any.
 
 A reference alone proves little, since unrelated files all count 1, 2, 3, and many files have none.
 So postings are compared by title, employer, text and link as well. A wrong match overwrites a job

@@ -1,7 +1,7 @@
 """The full-text index over `job_terms`: FTS5 on SQLite, GIN on PostgreSQL.
 
 The index only says which jobs have a phrase. Terms are made in `terms`, combined in `search` and
-weighed in `ranking`, so both databases find the same jobs in the same order.
+weighed in `relevance`, so both databases find the same jobs in the same order.
 """
 
 import json
@@ -16,8 +16,11 @@ from shortlist.server.storage.tables import job_terms
 
 Numbers = NDArray[np.int64]
 
+MOST_UNMERGED = 0.25
+PAGES_AT_ONCE = 500
+
 # Numbers come as one string a phrase, which is read many times faster than a row for each.
-_HOLDERS = {
+_POSTINGS_LISTS = {
     "sqlite": text("""
         SELECT (
             SELECT group_concat(rowid) FROM job_index
@@ -49,15 +52,18 @@ _FTS_REMOVE = text(
     "INSERT INTO job_index (job_index, rowid, terms)"
     " SELECT 'delete', number, terms FROM job_terms WHERE number IN :numbers"
 ).bindparams(_NUMBERS)
+_FTS_SEGMENTS = text("SELECT max(pgno) AS size FROM job_index_idx GROUP BY segid ORDER BY size")
+_FTS_MERGE = text("INSERT INTO job_index (job_index, rank) VALUES ('merge', :pages)")
+_ROWS_CHANGED = text("SELECT total_changes()")
 
 
-def holders(connection: Connection, phrases: Iterable[Phrase]) -> dict[Phrase, Numbers]:
+def postings_lists(connection: Connection, phrases: Iterable[Phrase]) -> dict[Phrase, Numbers]:
     """For each phrase, the numbers of the jobs that have it."""
     wanted = list(dict.fromkeys(phrases))
     if not wanted:
         return {}
     values = {"phrases": json.dumps([" ".join(phrase) for phrase in wanted], ensure_ascii=False)}
-    found = connection.scalars(_HOLDERS[connection.dialect.name], values)
+    found = connection.scalars(_POSTINGS_LISTS[connection.dialect.name], values)
     return dict(zip(wanted, map(split_numbers, found), strict=True))
 
 
@@ -84,3 +90,20 @@ def settle(connection: Connection) -> None:
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SELECT gin_clean_pending_list('job_index')")
         connection.exec_driver_sql("ANALYZE jobs")
+
+
+def is_fragmented(connection: Connection) -> bool:
+    """Whether SQLite's index has much outside its largest segment. PostgreSQL vacuums its own.
+
+    FTS5 records a removal in a new segment, and frees the space only once the two are merged.
+    Left to itself, it merges so seldom that the index grows to several times its size.
+    """
+    sizes = connection.scalars(_FTS_SEGMENTS).all() if connection.dialect.name == "sqlite" else ()
+    return len(sizes) > 1 and sum(sizes[:-1]) > MOST_UNMERGED * sizes[-1]
+
+
+def merge(connection: Connection, *, start: bool) -> bool:
+    """Take one step towards a single segment. Returns whether there was anything left to do."""
+    before: int = connection.execute(_ROWS_CHANGED).scalar_one()
+    connection.execute(_FTS_MERGE, {"pages": -PAGES_AT_ONCE if start else PAGES_AT_ONCE})
+    return bool(connection.execute(_ROWS_CHANGED).scalar_one() > before + 1)

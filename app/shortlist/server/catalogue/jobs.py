@@ -68,11 +68,6 @@ def jobs_by_number(connection: Connection, numbers: Iterable[int]) -> list[RowMa
     return [found[number] for number in wanted if number in found]
 
 
-def numbers_of(connection: Connection, ids: Sequence[str]) -> list[int]:
-    queries = (select(jobs.c.number).where(jobs.c.id.in_(chunk)) for chunk in in_chunks(ids))
-    return [number for query in queries for number in connection.scalars(query)]
-
-
 def texts(connection: Connection, number: int) -> RowMapping:
     return connection.execute(_TEXTS, {"number": number}).mappings().one()
 

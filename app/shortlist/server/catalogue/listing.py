@@ -95,7 +95,7 @@ class Listing:
     def weigh(self, connection: Connection, weights: Mapping[Phrase, int]) -> NDArray[np.int64]:
         """For each job, the total weight of the phrases that it has."""
         totals = np.zeros(self.size, dtype=np.int64)
-        for phrase, numbers in index.holders(connection, weights).items():
+        for phrase, numbers in index.postings_lists(connection, weights).items():
             totals[self.indices(numbers)] += weights[phrase]
         return totals
 

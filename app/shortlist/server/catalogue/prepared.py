@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, bindparam, case, select, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, cast, select, update
 
 from shortlist.server.catalogue import changes
 from shortlist.server.catalogue.arrays import Column, HasArrays
@@ -21,7 +22,8 @@ READ_FIELDS = ("title", "level", "employment_type", "description", "qualificatio
 UNPREPARED = -1
 FAILED = -2
 
-IS_PREPARED = prepared_jobs.c.method == method_digest()
+# Nearly every row has this method. Without the cast, SQLite would go through them all by its index.
+IS_PREPARED = cast(prepared_jobs.c.method, Text) == method_digest()
 # Unlike "not equal", two ranges can be looked up in the index.
 _IS_DUE = (prepared_jobs.c.method < method_digest()) | (prepared_jobs.c.method > method_digest())
 _BY_ID = (
@@ -36,6 +38,7 @@ _DUE_POSTINGS = (
     .where(jobs.c.number.in_(bindparam("numbers")), ~IS_PREPARED)
     .order_by(jobs.c.number)
 )
+_read_facts = lru_cache(maxsize=5000)(JobFacts.from_json)
 
 
 class Prepared(NamedTuple):
@@ -69,9 +72,7 @@ def digest_of(row: Mapping[str, Any]) -> str:
 def look_up(connection: Connection, ids: Collection[str]) -> dict[str, Prepared | None]:
     """A job that is still due is left out, and one that could not be prepared has None."""
     rows = connection.execute(_BY_ID, {"ids": list(ids)})
-    return {
-        id: record and Prepared(record, JobFacts.from_json(facts)) for id, record, facts in rows
-    }
+    return {id: record and Prepared(record, _read_facts(facts)) for id, record, facts in rows}
 
 
 def due_numbers(connection: Connection, limit: int) -> Sequence[int]:

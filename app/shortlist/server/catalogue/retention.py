@@ -10,8 +10,8 @@ from datetime import date, timedelta
 
 from sqlalchemy import Connection, Select, delete, exists, select, update
 
-from shortlist.server.catalogue import changes, membership
-from shortlist.server.catalogue.storing import delete_jobs, in_batches
+from shortlist.server.catalogue import changes, index, membership
+from shortlist.server.catalogue.storing import BulkWriter, delete_jobs, in_batches
 from shortlist.server.storage.database import Database
 from shortlist.server.storage.tables import (
     choices,
@@ -76,7 +76,17 @@ def delete_expired(database: Database) -> int:
                 delete_jobs(connection, set(gone) - set(stubs))
                 changes.record(connection, gone)
             count += len(gone)
+    _compact_index(database)
     return count
+
+
+def _compact_index(database: Database) -> None:
+    with database.read() as connection:
+        unfinished = start = index.is_fragmented(connection)
+    writer = BulkWriter(database)
+    while unfinished:
+        with writer.write() as connection:
+            unfinished, start = index.merge(connection, start=start), False
 
 
 def _expired() -> Select[int]:

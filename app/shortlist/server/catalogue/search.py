@@ -1,6 +1,5 @@
-"""Finding jobs for a search, and dealing them to the Carousel."""
+"""Finding the jobs that match a search, and putting them in order."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -8,14 +7,13 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, RowMapping, select
+from sqlalchemy import Connection, RowMapping
 
 from shortlist.contract.lists import Suggestions
 from shortlist.server.catalogue import employers, relevance
 from shortlist.server.catalogue.geography import Geography
-from shortlist.server.catalogue.index import Numbers
 from shortlist.server.catalogue.job_types import JobType
-from shortlist.server.catalogue.jobs import SAFE_ID, jobs_by_number
+from shortlist.server.catalogue.jobs import jobs_by_number
 from shortlist.server.catalogue.listing import Indices, Listing, Mask, current_listing
 from shortlist.server.catalogue.terms import fold, type_term
 from shortlist.server.catalogue.wishes import Fit, Fits, Wishes
@@ -24,12 +22,9 @@ from shortlist.server.places import typed
 from shortlist.server.places.place import Place
 from shortlist.server.postings.pay import LIKE_DOLLARS, WRITTEN_AS_DOLLARS
 from shortlist.server.postings.posting import FULL_TIME_HOURS
-from shortlist.server.storage.tables import choices, jobs
 
 SUGGESTIONS = 100
 FARTHEST_KM = 30_000
-# The kinds of choice after which a job is no longer dealt.
-DECISIONS = ("vote", "stage")
 
 Sort = Literal["relevance", "newest", "pay", "closing"]
 
@@ -85,12 +80,6 @@ class Found:
     """Why nothing was found: there are no jobs, none has the words, or a filter hides them."""
     unfiltered: int = 0
     """How many jobs the words alone find."""
-
-
-def matching_numbers(connection: Connection, query: Query) -> Numbers:
-    """The number of every job that matches, in the query's order. `newest` costs the least."""
-    search = Search(connection, query)
-    return search.listing.numbers[search.ordered()]
 
 
 def suggestions(connection: Connection) -> Suggestions:
@@ -188,27 +177,6 @@ class Search:
         if self.matches.any():
             return replace(found, cause="blockers")
         return replace(found, cause="filters" if unfiltered else "words")
-
-    def undecided(self, visitor: str, exclude: Collection[str]) -> Indices:
-        """The open jobs, in order. Deciding or excluding one posting does so for its copies."""
-        chosen = self.connection.execute(
-            select(jobs.c.group_key, choices.c.kind, choices.c.value)
-            .join_from(choices, jobs, jobs.c.id == choices.c.job)
-            .where(choices.c.visitor == visitor, choices.c.kind.in_(DECISIONS))
-            .order_by(choices.c.at, choices.c.report)
-        ).all()
-        # Of the votes on a job's postings, the latest counts.
-        votes = {group: value for group, kind, value in chosen if kind == "vote"}
-        decided = [g for g, kind, value in chosen if value and (kind != "vote" or votes[g])]
-        held = select(jobs.c.group_key).where(
-            jobs.c.id.in_(list(filter(SAFE_ID.fullmatch, exclude)))
-        )
-        done = self.listing.groups.is_in([*decided, *self.connection.scalars(held)])
-        wanted = self.matches & ~self.listing.closed() & ~done
-        if self.query.sort == "newest":
-            return np.flatnonzero(wanted)
-        ordered = self.ordered()
-        return ordered[wanted[ordered]]
 
 
 def _passing(connection: Connection, listing: Listing, query: Query) -> Mask:

@@ -67,7 +67,7 @@ class Wording:
     def _having(self, phrase: Phrase) -> Mask:
         if phrase not in self._masks:
             sought = (IT_IN_CAPITALS,) if phrase == ("it",) else phrase
-            numbers = index.holders(self._connection, [sought])[sought]
+            numbers = index.postings_lists(self._connection, [sought])[sought]
             self._masks[phrase] = self._listing.mask(numbers)
         return self._masks[phrase]
 

@@ -13,6 +13,7 @@ from shortlist.server.catalogue.search import Query, Search
 from shortlist.server.catalogue.terms import IN_TITLE, JOINING_WORDS, terms
 from shortlist.server.catalogue.wishes import Wishes
 from shortlist.server.ranking import scores
+from shortlist.server.ranking.decisions import Decisions
 from shortlist.server.ranking.sections import NO_WISHES, Sections
 from shortlist.server.ranking.taste import Points, Taste
 from shortlist.server.scoring import people
@@ -63,8 +64,11 @@ def standing(connection: Connection, visitor: Visitor, wanted: JobList) -> Stand
     preferences = settings.preferences(connection, visitor.id)
     search = Search(connection, replace(wanted.query, wishes=Wishes.of(preferences)))
     by_match = bool(search.wishes) if wanted.by_match is None else wanted.by_match
-    listing = search.listing
-    indices = search.undecided(visitor.id, wanted.exclude) if wanted.undecided else search.ordered()
+    listing, indices = search.listing, search.ordered()
+    if by_match or wanted.undecided:
+        decisions = Decisions(connection, visitor.id, listing)
+    if wanted.undecided:
+        indices = decisions.left(indices, wanted.exclude)
     if not (by_match or wanted.no_blockers):
         return Standing(search, indices, NOTHING_TO_RANK)
 
@@ -87,7 +91,7 @@ def standing(connection: Connection, visitor: Visitor, wanted: JobList) -> Stand
         # A search's words say which work is wanted, and without a score nothing does.
         if wanted.query.text.strip() or isinstance(person, str) or not visitor.has_profile:
             same_work = np.ones(listing.size, bool)
-        taste = Taste(connection, visitor.id, listing, preferences["avoid"])
+        taste = Taste(connection, listing, decisions, preferences["avoid"])
         sections = Sections(search, same_work, taste.unwanted)
         indices = _by_match(indices, TIER * sections.tiers - points, taste)
 

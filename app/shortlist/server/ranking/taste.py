@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection
 
 from shortlist.server.catalogue.listing import Indices, Listing, Mask
-from shortlist.server.catalogue.search import DECISIONS
 from shortlist.server.catalogue.terms import IN_TITLE, terms
 from shortlist.server.matching.score import SIMILAR, average, similarity
-from shortlist.server.storage.tables import choices, jobs
+from shortlist.server.ranking.decisions import Decisions
 
 FOR_AN_AVOIDED_TITLE = -100
 FOR_AN_AVOIDED_WORD = -20
@@ -19,35 +18,19 @@ FOR_SIMILAR_VOTES = 15
 """The most that being like the jobs liked can add, or being like those refused can take."""
 VOTES_COMPARED = 25
 
-_DECIDED = (
-    select(jobs.c.number, jobs.c.group_key, choices.c.kind, choices.c.value)
-    .join_from(choices, jobs, jobs.c.id == choices.c.job)
-    .where(choices.c.visitor == bindparam("visitor"))
-    .where(choices.c.kind.in_(DECISIONS))
-    .order_by(choices.c.at.desc(), choices.c.job)
-)
-
 Points = NDArray[np.int16]
 
 
 class Taste:
     def __init__(
-        self, connection: Connection, visitor: str, listing: Listing, avoid: Sequence[str]
+        self, connection: Connection, listing: Listing, decisions: Decisions, avoid: Sequence[str]
     ) -> None:
         self._connection = connection
         self._listing = listing
+        self._decisions = decisions
         self._avoid = avoid
-        decided = connection.execute(_DECIDED, {"visitor": visitor}).all()
-        # Of the votes on a job's postings, the latest counts.
-        votes = {group: value for _, group, kind, value in reversed(decided) if kind == "vote"}
-        standing = [
-            (n, g) for n, g, kind, value in decided if value and (kind != "vote" or votes[g])
-        ]
-        self._refused = {number: group for number, group in standing if votes.get(group) == "no"}
-        self._liked = dict.fromkeys(n for n, _ in standing if n not in self._refused)
         self._avoided_titles = self._having(IN_TITLE)
-        self._refusals = listing.groups.is_in(self._refused.values())
-        self.unwanted = self._avoided_titles | self._refusals
+        self.unwanted = self._avoided_titles | decisions.is_refused
 
     def _having(self, prefix: str) -> Mask:
         phrases = (tuple(prefix + term for term in terms(name)) for name in self._avoid)
@@ -59,7 +42,7 @@ class Taste:
         if self._avoid:
             points[self._avoided_titles] += FOR_AN_AVOIDED_TITLE
             points[self._having("")] += FOR_AN_AVOIDED_WORD
-        points[self._refusals] += FOR_A_REFUSAL
+        points[self._decisions.is_refused] += FOR_A_REFUSAL
         return points
 
     def for_similar_votes(self, indices: Indices) -> Points:
@@ -67,7 +50,7 @@ class Taste:
         rows, store = self._listing.records
         points = np.zeros(len(indices))
         has_record = rows[indices] >= 0
-        for sign, numbers in ((1, list(self._liked)), (-1, list(self._refused))):
+        for sign, numbers in ((1, self._decisions.liked), (-1, self._decisions.refused)):
             voted = rows[self._listing.indices(np.array(numbers[:VOTES_COMPARED], np.int64))]
             if len(voted := voted[voted >= 0]):
                 records = store.records[rows[indices[has_record]]]

@@ -1,10 +1,13 @@
 """Opening the database, on SQLite or PostgreSQL, and the two ways to use it."""
 
+import math
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import psycopg
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -12,6 +15,8 @@ from alembic.script import ScriptDirectory
 from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import URL, Connection, Table, create_engine, event, func, select
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DisconnectionError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from shortlist.server.storage.addresses import libpq_url
 from shortlist.server.storage.failures import StorageError
@@ -20,6 +25,7 @@ from shortlist.server.storage.scratch import delete_abandoned
 from shortlist.server.storage.tables import facts
 
 MIGRATION_LOCK = 0x5107_7115
+PING_AFTER_SECONDS = 0.05
 
 
 class NewerDatabase(StorageError):
@@ -43,11 +49,14 @@ class Database:
             isolation_level="AUTOCOMMIT",  # Reads need no transaction, and write() opens its own.
             pool_size=pool_size,
             max_overflow=0,  # Under load, these would be opened and closed again and again.
-            pool_pre_ping=bool(url),  # A restart of PostgreSQL ends every pooled connection.
+            pool_use_lifo=True,  # So the calls of a batch take the same connection in turn.
             hide_parameters=True,  # They may be résumés, which must not reach a log.
         )
         if self._files:
             event.listen(self.engine, "connect", configure)
+        else:
+            event.listen(self.engine, "checkin", _note_return)
+            event.listen(self.engine, "checkout", _ping_if_idle)
         try:
             self._migrate()
             self.name = self.fact("name", lambda: secrets.token_hex(4))
@@ -118,6 +127,19 @@ class Database:
             check_revision(MigrationContext.configure(connection).get_current_revision())
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+
+
+def _note_return(_connection: object, entry: ConnectionPoolEntry) -> None:
+    entry.info["returned"] = time.monotonic()
+
+
+def _ping_if_idle(connection: psycopg.Connection, entry: ConnectionPoolEntry, _: object) -> None:
+    """A restart of PostgreSQL ends every pooled connection, and takes longer than this wait."""
+    if time.monotonic() > entry.info.get("returned", math.inf) + PING_AFTER_SECONDS:
+        try:
+            connection.execute("")
+        except psycopg.OperationalError as error:
+            raise DisconnectionError from error
 
 
 def check_revision(revision: str | None) -> None:

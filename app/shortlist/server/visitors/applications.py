@@ -7,16 +7,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, RowMapping, bindparam, delete, insert, select
 
+from shortlist.contract.jobs import JobChoices
 from shortlist.contract.reports import Entry, Report
 from shortlist.rules.applications import Application
 from shortlist.rules.history import DATES, History, entry_in
-from shortlist.server.catalogue.jobs import in_chunks
+from shortlist.server.catalogue.jobs import in_chunks, jobs_by_id
 from shortlist.server.storage.tables import application_entries, choices
 from shortlist.server.visitors.choices import keep_terms
 from shortlist.server.visitors.copies import Copies
-from shortlist.server.visitors.history import choices_on
 from shortlist.server.visitors.notes import notes_on
 
 _ENTRIES = (
@@ -25,7 +25,7 @@ _ENTRIES = (
     .where(application_entries.c.job.in_(bindparam("ids", expanding=True)))
     .order_by(application_entries.c.at, application_entries.c.id)
 )
-_HOLDERS = select(application_entries.c.id, application_entries.c.job).where(
+_JOB_OF_ENTRY = select(application_entries.c.id, application_entries.c.job).where(
     application_entries.c.visitor == bindparam("visitor"),
     application_entries.c.id.in_(bindparam("ids", expanding=True)),
 )
@@ -36,25 +36,29 @@ _DERIVED = delete(choices).where(
 )
 
 
-def entries_on(
-    connection: Connection, visitor: str, ids: Collection[str]
-) -> dict[str, list[Entry]]:
-    """Oldest first. A job with no history has an empty list."""
-    copies = Copies(connection, visitor, ids)
-    found = _stored(connection, visitor, {copies.application_of(id) for id in ids})
-    return {id: found[copies.application_of(id)] for id in ids}
+def chosen(
+    connection: Connection, visitor: str, jobs: Collection[RowMapping]
+) -> dict[str, JobChoices]:
+    """By each job's id, its choices, and its application's entries with the oldest first."""
+    copies = Copies(connection, visitor, jobs)
+    applied_for = {job["id"]: copies.application_of(job["id"]) for job in jobs}
+    entries = _stored(connection, visitor, set(applied_for.values()))
+    return {
+        id: {"choices": copies.choices_on(id), "history": entries[posting]}
+        for id, posting in applied_for.items()
+    }
 
 
-def recorded(connection: Connection, visitor: str, ids: list[str]) -> dict[str, Application]:
+def recorded(
+    connection: Connection, visitor: str, jobs: Sequence[RowMapping]
+) -> dict[str, Application]:
     """All that the visitor has recorded about each job."""
     found = {}
-    for some in in_chunks(ids):
-        chosen = choices_on(connection, visitor, some)
-        entries = entries_on(connection, visitor, some)
-        noted = notes_on(connection, visitor, some)
-        for id in some:
-            reply = {"choices": chosen[id], "history": entries[id], "note": noted[id].versions()}
-            found[id] = Application(reply)
+    for some in in_chunks(jobs):
+        replies = chosen(connection, visitor, some)
+        noted = notes_on(connection, visitor, replies)
+        for id, reply in replies.items():
+            found[id] = Application({**reply, "note": noted[id].versions()})
     return found
 
 
@@ -70,11 +74,14 @@ def store(connection: Connection, visitor: str, reports: Sequence[Report]) -> No
         {"visitor": visitor, "job": report["data"].get("job"), **entry_in(report)}
         for report in reports
     ]
-    copies = Copies(connection, visitor, {str(row["job"]) for row in added})
+    postings = jobs_by_id(connection, {str(row["job"]) for row in added}, visitor)
+    copies = Copies(connection, visitor, postings.values())
     undone = [row["data"]["entry"] for row in added if row["kind"] == "undo"]
-    holders = dict(connection.execute(_HOLDERS, {"visitor": visitor, "ids": undone}).all())
+    job_of_entry = dict(
+        connection.execute(_JOB_OF_ENTRY, {"visitor": visitor, "ids": undone}).all()
+    )
     for row in added:  # An undo goes where its entry went, even if that emptied the application.
-        row["job"] = holders.get(row["data"].get("entry")) or copies.application_of(row["job"])
+        row["job"] = job_of_entry.get(row["data"].get("entry")) or copies.application_of(row["job"])
     connection.execute(insert(application_entries), added)
     ids = list({str(row["job"]) for row in added})
     histories = {job: History(all) for job, all in _stored(connection, visitor, ids).items()}

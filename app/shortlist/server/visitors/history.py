@@ -1,12 +1,10 @@
 """What a visitor's reports add up to."""
 
-from collections import defaultdict
-from collections.abc import Collection
 from typing import cast
 
 from sqlalchemy import Connection, RowMapping, bindparam, func, select, union
 
-from shortlist.contract.reports import Choices, Vote
+from shortlist.contract.reports import Vote
 from shortlist.contract.visitors import ExportedReport
 from shortlist.rules.choices import KEEPING_VOTES
 from shortlist.server.storage.tables import choices, jobs, notes, reports
@@ -16,9 +14,6 @@ _THEIR_CHOICES = choices.c.visitor == bindparam("visitor")
 _THEIR_VOTES = _THEIR_CHOICES & (choices.c.kind == "vote")
 _THEIR_REPORTS = reports.c.owner == bindparam("visitor")
 
-_CHOICES = select(choices).where(
-    _THEIR_CHOICES, choices.c.job.in_(bindparam("ids", expanding=True))
-)
 _VOTES = select(choices.c.job, choices.c.value).where(_THEIR_VOTES, choices.c.value.is_not(None))
 _KEEPS = ((choices.c.kind == "vote") & choices.c.value.in_(KEEPING_VOTES)) | (
     choices.c.kind.in_(["stage", "follow_up"]) & choices.c.value.is_not(None)
@@ -40,18 +35,6 @@ _EVERYTHING = (
 )
 
 
-def choices_on(connection: Connection, visitor: str, ids: Collection[str]) -> dict[str, Choices]:
-    """For any job, `{kind: {"value", "at"}}`. The time lets a page tell which choice is later."""
-    copies = Copies(connection, visitor, ids)
-    holders = {holder for id in ids for holder in (copies.vote_of(id), copies.application_of(id))}
-    voted: dict[str, Choices] = defaultdict(dict)
-    applied: dict[str, Choices] = defaultdict(dict)
-    for row in connection.execute(_CHOICES, {"visitor": visitor, "ids": list(holders)}):
-        found = voted if row.kind == "vote" else applied
-        found[row.job][row.kind] = {"value": row.value, "at": row.at}
-    return {id: voted[copies.vote_of(id)] | applied[copies.application_of(id)] for id in ids}
-
-
 def votes(connection: Connection, visitor: str) -> dict[str, Vote]:
     return {row.job: row.value for row in connection.execute(_VOTES, {"visitor": visitor})}
 
@@ -62,7 +45,7 @@ def shortlist(connection: Connection, visitor: str) -> list[RowMapping]:
     Of a job's postings, those with a note stand for it, and the one with its application or vote.
     """
     kept = connection.execute(_SHORTLIST, {"visitor": visitor}).mappings().all()
-    copies = Copies(connection, visitor, [job["id"] for job in kept])
+    copies = Copies(connection, visitor, kept)
     noted = set(connection.scalars(_NOTED, {"visitor": visitor}))
     return [job for job in kept if job["id"] in noted or copies.stands_for_its_job(job["id"])]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import Connection, select, tuple_
+from sqlalchemy import Connection, bindparam, select, tuple_
 
 from shortlist.contract.preferences import SavedPreferences
 from shortlist.screens.settings import NO_PREFERENCES
@@ -15,6 +15,11 @@ from shortlist.server.storage.tables import visitor_settings
 Data = Mapping[str, Any]
 
 _ORDER = (visitor_settings.c.at, visitor_settings.c.report)
+_OF_KIND = (
+    select(*visitor_settings.c["data", "at"])
+    .filter_by(visitor=bindparam("visitor"), kind=bindparam("kind"))
+    .order_by(*_ORDER, visitor_settings.c.key)
+)
 
 
 class Setting(NamedTuple):
@@ -70,8 +75,7 @@ def store(connection: Connection, visitor: str, reports: Sequence[Data]) -> None
 
 def of_kind(connection: Connection, visitor: str, kind: str) -> list[Setting]:
     """Oldest first. Within one report, a whole list comes before the changes to its items."""
-    theirs = select(visitor_settings).filter_by(visitor=visitor, kind=kind)
-    rows = connection.execute(theirs.order_by(*_ORDER, visitor_settings.c.key))
+    rows = connection.execute(_OF_KIND, {"visitor": visitor, "kind": kind})
     return [Setting(row.data, row.at) for row in rows]
 
 

@@ -48,9 +48,7 @@ def plan(connection: Connection, visitor: str, rows: Sequence[ListedApplication]
     kept = history.shortlist(connection, visitor)
     theirs = {job["id"]: job for job in (*kept, *pasted.of(connection, visitor))}
     named = _named_in(connection, visitor, rows)
-    known = applications.recorded(
-        connection, visitor, [*theirs, *(job["id"] for job in named.values())]
-    )
+    known = applications.recorded(connection, visitor, [*theirs.values(), *named.values()])
     matches = {index: job["id"] for index, job in named.items()}
     own_ids = ["own-" + _id(visitor, _identity(row)).replace("-", "")[:24] for row in rows]
     matches = {index: id for index, id in enumerate(own_ids) if id in theirs} | matches
