@@ -12,7 +12,7 @@ import psutil
 from bench.charts import bars
 from bench.page import Section, Target
 from bench.sites import JOBS, Visitor, data_folder, job_ids, server_on
-from shortlist.screens.job import reads_of
+from shortlist.screens.screen import reads_of
 from shortlist.server.delivery import DEFAULT, SINGLE_CALLS
 from shortlist.simulation.workloads import carousel_visit
 from tests.servers import Server

@@ -46,7 +46,7 @@ def describe(error: BaseException) -> str:
 
 
 class ErrorLogHandler(logging.Handler):
-    """TokenSigner on each exception that is logged."""
+    """Passes on each exception that is logged."""
 
     def __init__(self, report: Callable[[str], None]) -> None:
         super().__init__(logging.ERROR)

@@ -183,4 +183,6 @@ def test_the_cut_standard_library_lacks_nothing_that_is_needed(assets, chromium)
     missing = findings(
         chromium, probed(assets, "pyodide", f"STATEMENTS = {statements}{LAZY_IMPORTS_PROBE}")
     )
-    assert set(missing) & standard == {"mailbox"}
+    assert set(missing) & standard - {"difflib", "tracemalloc"} == {
+        "mailbox"
+    }  # Those two add hints.

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.browser.pages.registry import page_for
 from shortlist.browser.presses import PressGuard
 from shortlist.browser.tab import Tab
-from shortlist.screens.routes import screen_for
+from shortlist.screens.routes import class_for, screen_for
 
 if TYPE_CHECKING:
     from fewer.browser import Browser
@@ -63,7 +62,7 @@ class App:
             document.listen(name, self._forward)
         self.tab = Tab(browser, document, renderer, first.state, lambda: self.page, self._open)
         self.client = self.tab.client
-        self.page = page_for(self.tab, first)
+        self.page = _page_for(self.tab, first)
         PressGuard(document, browser.clock)
 
     def _open(self, address: Address) -> None:
@@ -77,7 +76,7 @@ class App:
         screen = screen_for(address, tab.state)
         if not screen.keeps_scores():
             tab.state.scores.clear()
-        self.page = page_for(tab, screen)
+        self.page = _page_for(tab, screen)
         self.page.load()
         if tab.renderer.screen is not screen:  # Replies that were read ahead have drawn it already.
             tab.draw()
@@ -113,3 +112,8 @@ class App:
         handler = getattr(self.page, "on_" + event.type, None)
         if handler:
             handler(event)
+
+
+def _page_for(tab: Tab, screen: Screen) -> Page:
+    page: Page = class_for(screen.name, "shortlist.browser.pages", "Page")(tab, screen)
+    return page

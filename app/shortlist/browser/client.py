@@ -13,7 +13,7 @@ from shortlist.browser.notes import NOTES_LANE, NoteDrafts
 from shortlist.browser.prefetch import Prefetcher
 from shortlist.contract.limits import MAX_IDS
 from shortlist.rules.choices import choice_in
-from shortlist.screens.job import reads_of
+from shortlist.screens.screen import reads_of
 from shortlist.screens.state import PENDING
 
 if TYPE_CHECKING:

@@ -69,24 +69,21 @@ class Renderer:
         changes: Sequence[tuple[str, str, str]] = (),
         is_new: bool = False,
     ) -> None:
-        """If a few of the memo's `changes` are all that differs, only those are touched.
-
-        A new screen's region is replaced, which is quicker, unless the person is using it.
-        """
-        drawn = self._drawn.get(name, "")
+        """If a few of the memo's `changes` are all that differs, only those are touched."""
+        drawn = before = self._drawn.get(name, "")
         if drawn == html.text:
             return
         self._drawn[name] = html.text
         inside = [each for each in changes[:MOST_CHANGES] if each[1] in drawn]
         for _, old, new in inside:
             drawn = drawn.replace(old, new)
-        if drawn == html.text:
-            for element_id, _, new in inside:
+        for element_id, old, new in inside if drawn == html.text else [(name, before, html.text)]:
+            start = new[: new.index(">") + 1]
+            # For a new screen it is quicker to replace the content, unless the person is using it.
+            if is_new and old.startswith(start) and not self._document.is_in_use(element_id):
+                self._document.set_content(element_id, new[len(start) : new.rindex("<")])
+            else:
                 self._document.morph(element_id, new)
-        elif is_new and not self._document.is_in_use(name):
-            self._document.set_content(name, html.text[html.text.index(">") + 1 : -len("</div>")])
-        else:
-            self._document.morph(name, html.text)
 
 
 def _regions(screen: Screen) -> list[tuple[str, Html]]:

@@ -26,7 +26,9 @@ ENTRY_POINTS = {"main", "_main", "test", "_test"}
 
 # Pyodide's start imports the first four if they are there, and does without them if they are not.
 # The rest are built into the interpreter.
-LEFT_OUT = ("bz2.py", "lzma.py", "compression/", "ssl.py", "importlib/_bootstrap", "zipimport.py")
+_FOR_START = ("bz2.py", "lzma.py", "compression/", "ssl.py", "importlib/_bootstrap", "zipimport.py")
+# Warnings and tracebacks import these only to add a hint, and do without them too.
+LEFT_OUT = (*_FOR_START, "difflib.py", "tracemalloc.py", "pickle.py", "_compat_pickle.py")
 
 
 def application(sources: dict[str, str]) -> bytes:

@@ -7,6 +7,8 @@ from pathlib import Path
 from string import Template
 
 from filelock import FileLock
+from rcssmin import cssmin
+from rjsmin import jsmin
 
 from shortlist.bundler import micropython, pyodide
 from shortlist.bundler.manifest import Manifest
@@ -92,7 +94,9 @@ def _site_files(static: Path) -> Files:
     """Stylesheets, icons and the like. Those in styles/ are served as the rest of style.css."""
     files = read(static, "*.css", "*.svg", "*.png", "*.ico", "*.js", "*.webmanifest")
     parts = read(static, "style.css") | read(static, "styles/*.css")
-    return {**files, "style.css": b"\n".join(parts.values())}
+    # The first paint waits for the stylesheet, and the first vote for the scripts.
+    scripts = {name: jsmin(text) for name, text in files.items() if name.endswith(".js")}
+    return {**files, **scripts, "style.css": cssmin(b"\n".join(parts.values()))}
 
 
 def _preload(url: str) -> str:

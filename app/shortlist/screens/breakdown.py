@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.screens import cards, example, facts
-from shortlist.screens.html import Html, h
+from shortlist.screens import cards, example
+from shortlist.screens.html import Html, button, h
 
 if TYPE_CHECKING:
     from shortlist.contract.scores import Blocker, Mark, Part, ReadyScore
@@ -23,7 +23,7 @@ def explanation(score: ReadyScore, state: VisitorState) -> list[object]:
     had = [h("li.tag.good.had", name) for name in skills["have"]]
     own = not example.is_shown(state)
     lacked = [
-        h("li", h("span", name), own and facts.have_button(name, state)) for name in skills["lack"]
+        h("li", h("span", name), own and _have_button(name, state)) for name in skills["lack"]
     ]
     return [
         cards.sample_notice(state),
@@ -34,6 +34,12 @@ def explanation(score: ReadyScore, state: VisitorState) -> list[object]:
         breakdown["thin"] and h("p.quiet.small", THIN),
         _sum(score["score"], breakdown["parts"], state),
     ]
+
+
+def _have_button(skill: str, state: VisitorState) -> Html:
+    if skill in state.settings.added_skills():
+        return h("span.quiet", "Added")
+    return button("I have this", "have", ".link", value=skill, aria_label=f"I have this: {skill}")
 
 
 def _group(heading: str, tag: str, items: list[Html]) -> Html | None:

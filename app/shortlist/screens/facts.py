@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shortlist.screens import questions
-from shortlist.screens.html import Html, button, h
+from shortlist.screens.html import Html, h
 
 if TYPE_CHECKING:
     from shortlist.contract.facts import Facts, Position
     from shortlist.contract.visitors import Profile
     from shortlist.screens.questions import Entry
-    from shortlist.screens.state import VisitorState
 
 UNKNOWN = ("", "Not stated")
 LEVELS = [
@@ -86,13 +85,6 @@ def panel(profile: Profile, facts: Facts, entries: dict[str, Entry]) -> Html:
         names("citizen_of", "Citizen of", countries, "Add a country"),
         questions.yes_or_no("clearance", "Security clearance", facts["clearance"]),
     )
-
-
-def have_button(skill: str, state: VisitorState) -> Html:
-    """For a skill or licence that a job asks for. Any page can take the press."""
-    if skill in state.settings.added_skills():
-        return h("span.quiet", "Added")
-    return button("I have this", "have", ".link", value=skill, aria_label=f"I have this: {skill}")
 
 
 def _job(title: str, positions: list[Position]) -> Html:

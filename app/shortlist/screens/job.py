@@ -9,7 +9,7 @@ from shortlist.screens.address import link
 from shortlist.screens.html import Html, h
 from shortlist.screens.origin import origin_of
 from shortlist.screens.prose import Marks
-from shortlist.screens.screen import Screen, is_outage, job_url
+from shortlist.screens.screen import JOB_PARTS, Screen, is_outage, reads_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -26,23 +26,6 @@ if TYPE_CHECKING:
     Body = TypeVar("Body")
 
 PASTED = "own-"  # How the id of a job that the visitor has pasted begins.
-PARTS = (
-    "qualifications",
-    "pay",
-    "employer",
-    "employer-jobs",
-    "similar",
-    "score",
-    "vote",
-    "activity",
-)
-
-
-def reads_of(job: str) -> dict[str, str]:
-    url = "/api" + job_url(job)
-    reads = {part: url + "/" + part for part in PARTS}
-    reads["posting"] = url
-    return reads
 
 
 class JobScreen(Screen):
@@ -102,25 +85,37 @@ class JobScreen(Screen):
 
     def regions(self) -> Regions:
         """They are the same while a job loads, so that the list beside it stays as it is."""
-        posting = self.posting
-        return [
-            ("job-steps", self._steps()),
-            ("job-head", self._head()),
-            ("job-text", self._text()),
-            ("job-match", posting and self._match()),
-            ("job-tracking", posting and tracking.panel(posting, self.state)),
-            ("job-side", self._side()),
-            ("job-list", self.origin and job_list.beside(self.job, self.origin, self.state)),
-        ]
+        beside = self.origin and job_list.beside(self.job, self.origin, self.state)
+        steps: Regions = [("job-steps", self._steps())]
+        return steps + self._own_regions() + [("job-list", beside)]
 
     def draw_ahead(self, replies: dict[str, Response]) -> None:
-        """Put the longest parts in the memo, so that a step to this job has little to draw."""
-        self.replies.update(replies)
-        self._text()
-        self._side()
+        """Put the job's own regions in the memo, so that a step to it has little to draw."""
+        score = replies.get("score")
+        if score and (score.body or {}).get("state") != "ready":  # The list's may be newer.
+            del replies["score"]
+        self.take(replies)
+        self._own_regions()
+
+    def _own_regions(self) -> Regions:
+        posting, state = self.posting, self.state
+
+        def draw() -> Regions:
+            return [
+                ("job-head", self._head()),
+                ("job-text", self._text()),
+                ("job-match", posting and self._match()),
+                ("job-tracking", posting and tracking.panel(posting, state)),
+                ("job-side", self._side()),
+            ]
+
+        shown = (dict(self.replies), self.origin and self.origin.card())
+        theirs = (state.application(self.job).revision, state.settings.added_skills())
+        inputs = (shown, cards.standing(self.job, state), theirs)
+        return state.memo.value("regions of " + self.job, inputs, draw)
 
     def _failed(self) -> list[str]:
-        names = ("posting",) + PARTS
+        names = ("posting",) + JOB_PARTS
         return [name for name in names if name in self.replies and self.body(name) is None]
 
     def _panel(self, heading: str, name: str, view: Callable[[Body], object]) -> Html | None:

@@ -30,10 +30,10 @@ def beside(opened: str, origin: Origin, state: VisitorState) -> Html | None:
 
 def _item(job: Card, index: int, is_open: bool, origin: Origin, state: VisitorState) -> Html:
     job_id = job["id"]
-    score, vote = state.score(job_id), state.vote(job_id)
-    stage = state.application(job_id).value("stage")
+    score, application = state.score(job_id), state.application(job_id)
 
     def draw() -> Html:
+        vote, stage = application.value("vote"), application.value("stage")
         pay = job["pay"] and words.pay(job["pay"])
         facts = [text for text in (pay, words.distance(job["distance"])) if text]
         return h(
@@ -51,5 +51,5 @@ def _item(job: Card, index: int, is_open: bool, origin: Origin, state: VisitorSt
             data_vote=vote,
         )
 
-    inputs = (job, origin.url, index, is_open, score, vote, stage)
+    inputs = (job, origin.url, index, is_open, score, application.revision)
     return state.memo.element(PREFIX + job_id, inputs, draw)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from fewer.text import to_json
 from shortlist.screens import words
 from shortlist.screens.address import link
 from shortlist.screens.html import Html, button, h
-from shortlist.screens.job import JobScreen
 from shortlist.screens.routes import ROUTES
 
 if TYPE_CHECKING:
     from shortlist.contract.pages import Boot
+    from shortlist.screens.job import JobScreen
     from shortlist.screens.screen import Screen
 
 
@@ -52,7 +52,8 @@ def nothing_offline() -> Html:
 
 def viewed_job(screen: Screen) -> str:
     """The job of which a look at this screen is a view, if there is one."""
-    return screen.job if isinstance(screen, JobScreen) and screen.status() == 200 else ""
+    is_job = screen.name == "job" and screen.status() == 200
+    return cast("JobScreen", screen).job if is_job else ""
 
 
 def _frame(main: Html, page: str) -> str:
@@ -76,7 +77,7 @@ def _data(boot: Boot | None, release: str, view: str | None) -> str:
 
 def navigation(page: str) -> Html:
     links = [
-        h("a", route.label, href=route.path, aria_current=route.screen.name == page and "page")
+        h("a", route.label, href=route.path, aria_current=route.name == page and "page")
         for route in ROUTES
         if route.label
     ]

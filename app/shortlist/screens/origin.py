@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from shortlist.screens.address import Address
-from shortlist.screens.carousel import CarouselScreen
 from shortlist.screens.html import Html, h
 from shortlist.screens.query import is_number
 from shortlist.screens.recent_lists import SeenList
-from shortlist.screens.search import SearchScreen
-from shortlist.screens.shortlist import ShortlistScreen
+from shortlist.screens.routes import screen_for
 from shortlist.screens.state import VisitorState
 
 if TYPE_CHECKING:
@@ -18,11 +16,7 @@ if TYPE_CHECKING:
     from shortlist.contract.jobs import Card
     from shortlist.screens.list_screen import ListScreen
 
-LISTS: dict[str, type[ListScreen]] = {
-    "/": SearchScreen,
-    "/carousel": CarouselScreen,
-    "/shortlist": ShortlistScreen,
-}
+LISTS = ("/", "/carousel", "/shortlist")
 PREFIX = "list "
 
 
@@ -59,7 +53,7 @@ class Origin:
 
     def beside(self) -> list[Card]:
         """The jobs that a wide screen lists beside the open one."""
-        return self._seen.jobs if isinstance(self._list, SearchScreen) else []
+        return self._seen.jobs if self._list.name == "search" else []
 
     def card(self) -> Card | None:
         """The open job, as its list had it."""
@@ -101,6 +95,6 @@ def origin_of(job: str, address: Address, state: VisitorState) -> Origin | None:
     if source.path not in LISTS:
         return None
     # With a state of its own, the list's cards cannot replace the job's fuller score.
-    listed = LISTS[source.path](source, VisitorState(state.session))
+    listed = cast("ListScreen", screen_for(source, VisitorState(state.session)))
     row = address.params.get("row", "")
     return Origin(job, listed, int(row) if is_number(row) else 0, state)

@@ -4,26 +4,24 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from shortlist.screens.carousel import CarouselScreen
-from shortlist.screens.job import JobScreen
-from shortlist.screens.paste import PasteScreen
-from shortlist.screens.profile import ProfileScreen
-from shortlist.screens.search import SearchScreen
-from shortlist.screens.shortlist import ShortlistScreen
-from shortlist.screens.spreadsheet import SpreadsheetScreen
-
 if TYPE_CHECKING:
+    from typing import Any
+
     from shortlist.screens.address import Address
     from shortlist.screens.screen import Screen
     from shortlist.screens.state import VisitorState
 
 
 class Route:
-    """`{name}` in the path stands for any one segment. A `label` puts it in the navigation bar."""
+    """`{id}` in the path stands for any one segment. A `label` puts it in the navigation bar.
 
-    def __init__(self, path: str, screen: type[Screen], label: str = "") -> None:
+    The name `job` stands for `JobScreen` in `screens/job.py`, and for `JobPage` in
+    `browser/pages/job.py`. Each is imported when it is first needed, so that a page starts sooner.
+    """
+
+    def __init__(self, path: str, name: str, label: str = "") -> None:
         self.path = path
-        self.screen = screen
+        self.name = name
         self.label = label
 
     def matches(self, path: str) -> bool:
@@ -34,13 +32,13 @@ class Route:
 
 
 ROUTES = [
-    Route("/", SearchScreen, "Search"),
-    Route("/jobs/{job_id}", JobScreen),
-    Route("/carousel", CarouselScreen, "Carousel"),
-    Route("/shortlist", ShortlistScreen, "Shortlist"),
-    Route("/profile", ProfileScreen, "Profile"),
-    Route("/paste", PasteScreen),
-    Route("/spreadsheet", SpreadsheetScreen),
+    Route("/", "search", "Search"),
+    Route("/jobs/{job_id}", "job"),
+    Route("/carousel", "carousel", "Carousel"),
+    Route("/shortlist", "shortlist", "Shortlist"),
+    Route("/profile", "profile", "Profile"),
+    Route("/paste", "paste"),
+    Route("/spreadsheet", "spreadsheet"),
 ]
 
 
@@ -51,5 +49,11 @@ def is_page(path: str) -> bool:
 def screen_for(address: Address, state: VisitorState) -> Screen:
     for route in ROUTES:
         if route.matches(address.path):
-            return route.screen(address, state)
+            screen: Screen = class_for(route.name, "shortlist.screens", "Screen")(address, state)
+            return screen
     raise LookupError("No page is at " + address.path)
+
+
+def class_for(name: str, package: str, suffix: str) -> Any:
+    wanted = name[0].upper() + name[1:] + suffix
+    return getattr(__import__(package + "." + name, None, None, [wanted]), wanted)

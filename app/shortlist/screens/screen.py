@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 
 # No reply, or a gateway's word that the server is out of reach. Those from 520 are Cloudflare's.
 OUTAGES = (0, 502, 503, 504, 520, 521, 522, 523, 524, 525, 526, 530)
+JOB_PARTS = (
+    "qualifications",
+    "pay",
+    "employer",
+    "employer-jobs",
+    "similar",
+    "score",
+    "vote",
+    "activity",
+)
 
 
 class Screen:
@@ -28,7 +38,7 @@ class Screen:
     its own keeps whatever is typed in it.
     """
 
-    name = ""  # Pairs it with its page, and is `main[data-page]` in its stylesheet.
+    name = ""  # Its route's name, which is also `main[data-page]` in its stylesheet.
 
     def __init__(self, address: Address, state: VisitorState) -> None:
         self.address = address
@@ -97,3 +107,11 @@ def is_outage(reply: Response) -> bool:
 
 def job_url(job: str) -> str:
     return "/jobs/" + quote(job)
+
+
+def reads_of(job: str) -> dict[str, str]:
+    """The nine reads of a job's page."""
+    url = "/api" + job_url(job)
+    reads = {part: url + "/" + part for part in JOB_PARTS}
+    reads["posting"] = url
+    return reads

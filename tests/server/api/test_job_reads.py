@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 from sqlalchemy import event
 
-from shortlist.screens.job import reads_of
+from shortlist.screens.screen import reads_of
 from shortlist.server import presence
 from shortlist.server.api import cards
 from shortlist.server.api import jobs as job_routes

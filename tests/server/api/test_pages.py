@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import pytest
 from sqlalchemy import select
 
-from shortlist.screens.job import reads_of
+from shortlist.screens.screen import reads_of
 from shortlist.server.catalogue.importing import import_postings
 from shortlist.server.postings.posting import Posting
 from shortlist.server.storage import tables

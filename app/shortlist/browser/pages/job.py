@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING
 from fewer.host import Alarm
 from shortlist.browser.pages.tracking import TrackingPage
 from shortlist.screens.address import Address
-from shortlist.screens.job import JobScreen, reads_of
+from shortlist.screens.job import JobScreen
 from shortlist.screens.job_list import PREFIX
+from shortlist.screens.screen import reads_of
 
 if TYPE_CHECKING:
     from shortlist.browser.events import Event
     from shortlist.browser.tab import Tab
 
 STEPS = {"j": 1, "k": -1}
-DRAW_AHEAD_AFTER = 0.4  # By then the next job has usually been read.
+READ_AHEAD_AFTER = 0.1  # By then this job has been painted.
+DRAW_AHEAD_AFTER = 0.3  # By then the next job has usually been read.
 
 
 class JobPage(TrackingPage):
@@ -24,11 +26,13 @@ class JobPage(TrackingPage):
     def __init__(self, tab: Tab, screen: JobScreen) -> None:
         super().__init__(tab, screen)
         self._viewed = False
-        self._idle = Alarm(tab.clock, self._draw_ahead)
+        self._to_read = Alarm(tab.clock, self._read_ahead)
+        self._to_draw = Alarm(tab.clock, self._draw_ahead)
 
     def close(self) -> None:
         super().close()
-        self._idle.stop()
+        self._to_read.stop()
+        self._to_draw.stop()
 
     def take_over(self) -> None:
         super().take_over()
@@ -47,8 +51,7 @@ class JobPage(TrackingPage):
         if posting and not self._viewed:
             self._viewed = True
             self.client.view(posting)
-            self.client.prefetch(screen.following())
-            self._idle.ring_by(self.tab.clock.now() + DRAW_AHEAD_AFTER)
+            self._to_read.ring_by(self.tab.clock.now() + READ_AHEAD_AFTER)
 
     def on_keydown(self, event: Event) -> None:
         """A held key does not repeat, since each job that it passed would count as viewed."""
@@ -62,6 +65,10 @@ class JobPage(TrackingPage):
         else:
             return
         event.prevent_default()
+
+    def _read_ahead(self) -> None:
+        self.client.prefetch(self.screen.following())
+        self._to_draw.ring_by(self.tab.clock.now() + DRAW_AHEAD_AFTER)
 
     def _draw_ahead(self) -> None:
         url = self.screen.origin and self.screen.origin.step(1)

@@ -15,10 +15,9 @@ from shortlist.contract.jobs import Card
 from shortlist.contract.lists import CarouselCards
 from shortlist.contract.offline import MAX_JOBS, OfflineCopy, OfflineRequest
 from shortlist.screens.address import link
-from shortlist.screens.job import reads_of
 from shortlist.screens.layout import empty_frame
 from shortlist.screens.routes import ROUTES
-from shortlist.screens.screen import OUTAGES
+from shortlist.screens.screen import OUTAGES, reads_of
 from shortlist.server.api import problems
 from shortlist.server.api.routing import json_router
 from shortlist.server.api.visit import CurrentVisit
