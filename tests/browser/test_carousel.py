@@ -136,3 +136,9 @@ def test_the_first_choice_asks_the_browser_once_to_keep_its_storage(tab):
     for _ in range(2):
         tab.key("y")
     assert tab.document.persist_requests == 1
+
+
+def test_a_search_with_no_cards_offers_all_jobs_and_not_the_choices_made(tab):
+    tab.open("/carousel?q=zzzzqq")
+    assert "no open job left" in tab.text()
+    assert "See what you chose" not in tab.text()

@@ -1,7 +1,11 @@
 """A job's page, and its ways back to the list that it came from and on through it."""
 
+from datetime import date
+
 import pytest
 
+from shortlist.server.catalogue.importing import import_postings
+from shortlist.server.postings.posting import Posting
 from tests.browser.replies import edit_replies
 
 
@@ -191,3 +195,14 @@ def test_a_vote_touches_only_its_own_row(tab):
     tab.press("Yes", job=jobs[0])
     assert tab.control("Yes", job=jobs[0]).get("aria-pressed") == "true"
     assert [tab.document.find("job-" + job) for job in jobs[1:]] == others
+
+
+def test_the_list_beside_a_job_marks_those_that_have_closed(tab, site):
+    cooks = [
+        Posting(reference=name, title="Cook", employer=name, closes=closes)
+        for name, closes in [("inn", None), ("cafe", date(2020, 1, 1))]
+    ]
+    import_postings(site.database, enumerate(cooks))
+    tab.open("/?q=cook")
+    open_row(tab, 0)
+    assert tab.xpath("//*[@class='beside']//li[span='Closed']/@id") == ["beside-cafe"]

@@ -125,3 +125,7 @@ def test_the_copy_is_used_when_a_gateway_cannot_reach_the_server(tab, device, ke
     device.answer = lambda request: Response(status)
     tab.press("Shortlist", within="navigation")
     assert tab.jobs() == [kept]
+
+
+def test_the_page_for_pasting_tells_of_the_outage_at_its_top(device, kept):
+    assert "could not be reached" in offline_tab(device, "/paste").text("status")

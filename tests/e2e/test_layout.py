@@ -23,6 +23,11 @@ def test_results_show_with_no_scrolling_and_with_filters_set(visit, site, width,
             assert page.locator("[data-job-id]").evaluate_all(WHOLLY_SHOWN) >= least, (resume, path)
 
 
+def test_on_a_phone_a_filter_that_is_on_is_in_sight(visit, site):
+    page = visit(site, viewport={"width": 390, "height": 750}).open("/?open=1")
+    expect(page.get_by_label("Still open")).to_be_in_viewport(ratio=1)
+
+
 def test_on_a_phone_a_jobs_text_begins_on_the_first_screen_and_its_reasons_are_a_tap_away(
     visit, site
 ):

@@ -159,6 +159,9 @@ class CarouselScreen(RankedScreen):
 
     def _no_card(self) -> Html:
         if self.exhausted and not self.undone():
+            if self.query and not self.voted:
+                every = h("a.button.primary", "Deal all jobs", href="/carousel")
+                return cards.empty("This search has no open job left to vote on", every)
             return cards.empty(
                 "That is every job",
                 h("p", "There are none left to vote on here."),

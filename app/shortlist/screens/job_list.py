@@ -9,6 +9,7 @@ from shortlist.screens.html import Html, h
 
 if TYPE_CHECKING:
     from shortlist.contract.jobs import Card
+    from shortlist.rules.applications import Application
     from shortlist.screens.origin import Origin
     from shortlist.screens.state import VisitorState
 
@@ -33,7 +34,6 @@ def _item(job: Card, index: int, is_open: bool, origin: Origin, state: VisitorSt
     score, application = state.score(job_id), state.application(job_id)
 
     def draw() -> Html:
-        vote, stage = application.value("vote"), application.value("stage")
         pay = job["pay"] and words.pay(job["pay"])
         facts = [text for text in (pay, words.distance(job["distance"])) if text]
         return h(
@@ -43,13 +43,20 @@ def _item(job: Card, index: int, is_open: bool, origin: Origin, state: VisitorSt
             and h("b", score["score"], data_band=cards.band(score["score"])),
             cards.where(job),
             h("p.pay", " · ".join(facts)),
-            h("span.tag.good", words.capitalised(stage))
-            if stage
-            else vote and h("span.tag." + vote, words.capitalised(vote)),
+            _tag(job, application),
             cards.reason(job_id, state),
             id=PREFIX + job_id,
-            data_vote=vote,
+            data_vote=application.value("vote"),
         )
 
     inputs = (job, origin.url, index, is_open, score, application.revision)
     return state.memo.element(PREFIX + job_id, inputs, draw)
+
+
+def _tag(job: Card, application: Application) -> Html | None:
+    stage, vote = application.value("stage"), application.value("vote")
+    if stage:
+        return h("span.tag.good", words.capitalised(stage))
+    if job["closed"]:
+        return h("span.tag.stop", "Closed")
+    return h("span.tag." + vote, words.capitalised(vote)) if vote else None

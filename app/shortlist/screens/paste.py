@@ -67,6 +67,10 @@ class PasteScreen(Screen):
     def heading(self) -> str:
         return "Edit this job" if self.editing else "Paste a job"
 
+    def shows_outage(self) -> bool:
+        """The list of pasted jobs is too far down to tell of it."""
+        return self.outages() == ["draft"]
+
     def regions(self) -> Regions:
         at_start = not (self.draft or self.editing or self.receiving)
         return [
