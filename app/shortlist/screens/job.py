@@ -110,7 +110,8 @@ class JobScreen(Screen):
             ]
 
         shown = (dict(self.replies), self.origin and self.origin.card())
-        theirs = (state.application(self.job).revision, state.settings.added_skills())
+        application = state.application(self.job)
+        theirs = (application, application.revision, state.settings.added_skills())
         inputs = (shown, cards.standing(self.job, state), theirs)
         return state.memo.value("regions of " + self.job, inputs, draw)
 

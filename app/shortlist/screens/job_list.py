@@ -49,7 +49,7 @@ def _item(job: Card, index: int, is_open: bool, origin: Origin, state: VisitorSt
             data_vote=application.value("vote"),
         )
 
-    inputs = (job, origin.url, index, is_open, score, application.revision)
+    inputs = (job, origin.url, index, is_open, score, application, application.revision)
     return state.memo.element(PREFIX + job_id, inputs, draw)
 
 
