@@ -45,7 +45,7 @@ test-lowest: dev
 	$(BIN)/uv venv --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct --no-deps pyproject.toml -o .venv/lowest/pins.txt
 	$(BIN)/uv pip install --python .venv/lowest --constraints .venv/lowest/pins.txt --editable '.[dev]'
-	.venv/lowest/bin/pytest -W ignore::DeprecationWarning tests/server tests/fewer
+	.venv/lowest/bin/pytest --numprocesses=2 -W ignore::DeprecationWarning tests/server tests/fewer
 
 bench: dev chromium bench/node_modules/.package-lock.json
 	$(BIN)/python -m bench

@@ -8,6 +8,7 @@ from shortlist.server.catalogue import changes, jobs, storing
 from shortlist.server.catalogue.importing import Outcome, import_postings
 from shortlist.server.catalogue.search import Query
 from shortlist.server.postings.posting import Posting, Skipped, UnreadableFile
+from tests.server import stored
 from tests.server.lists import deal, find
 
 NURSE = Posting(reference="1", title="Nurse", employer="Elm Clinic", description="Care for people.")
@@ -44,7 +45,7 @@ def test_a_posting_comes_back_as_it_went_in(database):
     )
     assert load(database, full) == Outcome(added=1)
     with database.read() as connection:
-        assert jobs.posting(connection, "1") == full
+        assert stored.posting(connection, "1") == full
         job = jobs.job(connection, "1")
         assert (job["annual_min"], job["annual_max"]) == (84_240, 104_000)
         assert jobs.texts(connection, job["number"])["preferred"] == "- French"
@@ -54,7 +55,7 @@ def test_a_posting_comes_back_as_it_went_in(database):
 def test_an_unknown_id_is_no_job(database, id):
     load(database, NURSE)
     with database.read() as connection:
-        assert jobs.job(connection, id) is jobs.posting(connection, id) is None
+        assert jobs.job(connection, id) is stored.posting(connection, id) is None
         assert list(jobs.jobs_by_id(connection, [id, "1"])) == ["1"]
 
 
@@ -211,7 +212,7 @@ def test_real_jobs_displace_the_samples(database):
     assert [*titles(database).values()] == [*titles(database, "nurse").values()] == ["Real Nurse"]
     with database.read() as connection:
         assert find(connection, Query("baker")).total == 0
-        assert len(deal(connection, Query())) == jobs.count(connection) == 1
+        assert len(deal(connection, Query())) == stored.count(connection) == 1
         assert jobs.job(connection, "1")["title"] == "Nurse"  # A vote on it still leads somewhere.
 
 

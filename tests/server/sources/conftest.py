@@ -13,6 +13,7 @@ from shortlist.server.storage import tables
 from shortlist.server.work import leases
 from shortlist.server.work.worker import Worker, perform
 from tests.boards import Job, StandIn
+from tests.server import stored
 from tests.services import KEYS, Services
 
 
@@ -73,7 +74,7 @@ class Catalogue:
 
     def posting(self, title):
         with self.database.read() as connection:
-            return jobs.posting(connection, self.ids()[title])
+            return stored.posting(connection, self.ids()[title])
 
     def edition(self):
         with self.database.read() as connection:

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from shortlist.server.catalogue import jobs, membership
+from shortlist.server.catalogue import membership
 from shortlist.server.catalogue.importing import Outcome, import_postings
 from shortlist.server.catalogue.search import Query
 from shortlist.server.postings.posting import Posting
 from shortlist.server.sources import refreshing, registry
 from shortlist.server.storage.database import Database
 from tests import released
+from tests.server import stored
 from tests.server.lists import find
 
 NURSE = Posting(reference="1", title="Nurse", employer="Elm Clinic", description="Care for people.")
@@ -81,7 +82,7 @@ def test_a_removed_sources_jobs_leave_every_list_but_can_be_read(catalogue, load
     assert (remove("a"), catalogue.source("a"), catalogue.open()) == (1, None, {"Baker"})
     with catalogue.database.read() as connection:
         assert find(connection, Query("nurse")).total == 0
-        assert jobs.posting(connection, "1") == replace(NURSE, withdrawn=True)
+        assert stored.posting(connection, "1") == replace(NURSE, withdrawn=True)
     assert load("again", NURSE) == Outcome(added=1)
     with catalogue.database.read() as connection:
         assert [job["id"] for job in find(connection, Query("nurse", open_only=True)).jobs] == ["1"]
@@ -112,7 +113,7 @@ def test_the_samples_stay_until_a_source_gives_a_job(catalogue, stand_in):
 def test_the_first_releases_jobs_join_the_unnamed_source(tmp_path):
     with closing(Database(released.data_folder(tmp_path / "released"))) as database:
         with database.read() as connection:
-            before = jobs.count(connection)
+            before = stored.count(connection)
             assert [source.name for source in registry.every_source(connection)] == [""]
         assert import_postings(database, [(1, BAKER)], source="a", replace=True).closed == 0
         assert 0 < import_postings(database, [(1, WELDER)], replace=True).closed <= before

@@ -17,6 +17,7 @@ from shortlist.screens.routes import is_page
 from shortlist.server.api import profile
 from shortlist.server.api.reports import apply_reports
 from shortlist.server.api.visit import CurrentVisit, Visit
+from shortlist.server.catalogue.jobs import jobs_by_id
 from shortlist.server.visitors import history
 from shortlist.server.visitors.copies import Copies
 
@@ -56,7 +57,8 @@ def vote(
         raise Refusal(422, "The form names no choice.")
     value = None if fields["choice"] == was else fields["choice"]
     with visit.site.database.read() as connection:
-        copies = Copies(connection, visit.visitor.id, [visit.job(connection, job)])
+        shown = jobs_by_id(connection, [job], visit.visitor.id).values()
+        copies = Copies(connection, visit.visitor.id, shown)
     now = copies.choices_on(job).get("vote")
     if value != (now["value"] if now else None):
         report_id = _id(visit, "vote", job, value, now and now["at"])

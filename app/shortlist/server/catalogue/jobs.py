@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from typing import TypeVar
 
-from sqlalchemy import Connection, RowMapping, bindparam, func, or_, select
+from sqlalchemy import Connection, RowMapping, bindparam, or_, select
 
 from shortlist.contract.ids import JOB_ID_PATTERN
-from shortlist.server.postings.posting import Posting
 from shortlist.server.storage.tables import job_texts, jobs
 
 T = TypeVar("T")
@@ -27,18 +25,12 @@ _JOB = _VISIBLE.where(jobs.c.id == bindparam("id"))
 _JOBS = _VISIBLE.where(jobs.c.id.in_(bindparam("ids", expanding=True)))
 _BY_NUMBER = select(jobs).where(jobs.c.number.in_(bindparam("numbers")))
 _TEXTS = select(job_texts).where(job_texts.c.number == bindparam("number"))
-_POSTING = (
-    select(*({**jobs.c, **job_texts.c}[field.name] for field in fields(Posting)))
-    .join_from(jobs, job_texts)
-    .where(jobs.c.id == bindparam("id"))
-)
 _LATEST_ARRIVAL = (
     select(jobs.c.first_seen)
     .where(LISTED, jobs.c.first_seen.is_not(None))
     .order_by(jobs.c.first_seen.desc())
     .limit(1)
 )
-_COUNT = select(func.count()).select_from(jobs).where(LISTED)
 
 
 def in_chunks(values: Sequence[T], size: int = IDS_PER_QUERY) -> Iterator[Sequence[T]]:
@@ -70,19 +62,6 @@ def jobs_by_number(connection: Connection, numbers: Iterable[int]) -> list[RowMa
 
 def texts(connection: Connection, number: int) -> RowMapping:
     return connection.execute(_TEXTS, {"number": number}).mappings().one()
-
-
-def posting(connection: Connection, id: str) -> Posting | None:
-    """For workers: it gives a pasted job too, whoever owns it."""
-    if not SAFE_ID.fullmatch(id):
-        return None
-    row = connection.execute(_POSTING, {"id": id}).mappings().first()
-    return Posting(**row) if row else None
-
-
-def count(connection: Connection) -> int:
-    """How many jobs an empty search finds."""
-    return connection.execute(_COUNT).scalar_one()
 
 
 def latest_arrival(connection: Connection) -> float:
