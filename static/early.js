@@ -15,7 +15,10 @@
 //   data-score-state=pending  on a score that has yet to come
 //   id="rows"                 on the parent of rows that keep their order while they are in use
 
-(() => {
+(async () => {
+  if (document.readyState === "loading") {
+    await new Promise((parsed) => document.addEventListener("readystatechange", parsed));
+  }
   const PYTHON_IS_LATE = 15_000;
   const MAX_IDS = 100; // As in shortlist/contract/limits.py.
   const VISITOR = "shortlist:visitor"; // As in shortlist/browser/identity.py.
@@ -252,6 +255,8 @@
 
   // A killed browser can lose its cookie and localStorage. IndexedDB has the key and the reports.
   async function restore() {
+    // A first visit's vote must not wait for the database to be made.
+    if ((await attempt(() => indexedDB.databases().catch(() => null)))?.length === 0) return;
     const range = () => IDBKeyRange.bound(`${OUTBOX}report:`, `${OUTBOX}report:\uffff`);
     const [key, keys = [], texts] = await inDatabase("readonly", (store) => [
       store.get(`shortlist:${session.site}:key`),

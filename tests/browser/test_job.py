@@ -206,3 +206,20 @@ def test_the_list_beside_a_job_marks_those_that_have_closed(tab, site):
     tab.open("/?q=cook")
     open_row(tab, 0)
     assert tab.xpath("//*[@class='beside']//li[span='Closed']/@id") == ["beside-cafe"]
+
+
+def test_a_step_moves_the_mark_in_the_list_at_once_and_the_list_catches_up(tab):
+    def marked():
+        return tab.xpath("//*[@class='beside']//li[a/@aria-current]/@id")
+
+    jobs = tab.open("/?q=nurse").jobs()
+    open_row(tab, 0)
+    tab.wait(1)
+    tab.app.tab.router.go(tab.control("Next job").get("href"))
+    tab.app.client.vote(jobs[1], "yes")
+    assert marked() == ["beside-" + jobs[1]]
+    tab.wait(1)
+    assert (marked(), tab.xpath("//*[@class='beside']//@data-vote")) == (
+        ["beside-" + jobs[1]],
+        ["yes"],
+    )

@@ -41,7 +41,8 @@ class Renderer:
         changes = screen.state.memo.take_changes()
         is_new, self.screen = screen is not self.screen, screen
         for name, html in regions:
-            self._patch(name, html, changes, is_new)
+            if name not in screen.deferred():
+                self._patch(name, html, changes, is_new)
         if screen.name != self._page:
             self._page = screen.name
             self._patch("navigation", layout.navigation(screen.name))

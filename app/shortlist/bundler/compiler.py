@@ -50,7 +50,7 @@ def standard_library(wanted: list[str], startup: str) -> bytes:
 
         loaded = {_file(name).removeprefix(archive + "/") for name in list(sys.modules)}
         kept = loaded.intersection(library.namelist())
-        modules = {n: ast.parse(library.read(n)) for n in kept if not n.startswith(LEFT_OUT)}
+        modules = {n: _one_line_each(library.read(n)) for n in kept if not n.startswith(LEFT_OUT)}
         return _zip(modules | {"sitecustomize.py": ast.parse(startup)})
 
 
@@ -92,6 +92,17 @@ def _without_annotations(source: str) -> ast.Module:
             node.returns = None
         elif isinstance(node, ast.arg):
             node.annotation = None
+    return module
+
+
+def _one_line_each(source: bytes) -> ast.Module:
+    """Line numbers compress badly. A traceback gives the first line of a library's function."""
+    module = ast.parse(source)
+    for function in ast.walk(module):
+        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
+            line = function.lineno
+            for node in ast.walk(function):
+                vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
     return module
 
 

@@ -35,6 +35,7 @@ class JobScreen(Screen):
         super().__init__(address, state)
         self.job = address.path[len("/jobs/") :]
         self.origin = origin_of(self.job, address, state)
+        self.defers_list = False
 
     @property
     def posting(self) -> Job | None:
@@ -85,9 +86,13 @@ class JobScreen(Screen):
 
     def regions(self) -> Regions:
         """They are the same while a job loads, so that the list beside it stays as it is."""
-        beside = self.origin and job_list.beside(self.job, self.origin, self.state)
+        origin = None if self.defers_list else self.origin
+        beside = origin and job_list.beside(self.job, origin, self.state)
         steps: Regions = [("job-steps", self._steps())]
         return steps + self._own_regions() + [("job-list", beside)]
+
+    def deferred(self) -> list[str]:
+        return ["job-list"] if self.defers_list else []
 
     def draw_ahead(self, replies: dict[str, Response]) -> None:
         """Put the job's own regions in the memo, so that a step to it has little to draw."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from shortlist.screens.origin import Origin
     from shortlist.screens.state import VisitorState
 
-PREFIX = "beside-"
+PREFIX, LINK = "beside-", "open-"
 KEYS = [("J", "Next"), ("K", "Back"), ("Y", "Yes"), ("M", "Maybe"), ("N", "No")]
 _KEYS = h("p.keys", [h("span", h("kbd", key), " ", meaning) for key, meaning in KEYS])
 
@@ -34,11 +34,12 @@ def _item(job: Card, index: int, is_open: bool, origin: Origin, state: VisitorSt
     score, application = state.score(job_id), state.application(job_id)
 
     def draw() -> Html:
+        url = origin.link_to(index)
         pay = job["pay"] and words.pay(job["pay"])
         facts = [text for text in (pay, words.distance(job["distance"])) if text]
         return h(
             "li",
-            h("a", job["title"], href=origin.link_to(index), aria_current=is_open and "page"),
+            h("a", job["title"], href=url, aria_current=is_open and "page", id=LINK + job_id),
             score["state"] == "ready"
             and h("b", score["score"], data_band=cards.band(score["score"])),
             cards.where(job),

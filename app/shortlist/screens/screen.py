@@ -71,6 +71,10 @@ class Screen:
         """Each region's id, and its content."""
         raise NotImplementedError
 
+    def deferred(self) -> Sequence[str]:
+        """The regions that are to stay, for now, as the last screen left them."""
+        return ()
+
     def title(self) -> str:
         return self.heading() + " · Shortlist"
 

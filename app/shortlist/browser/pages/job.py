@@ -8,7 +8,7 @@ from fewer.host import Alarm
 from shortlist.browser.pages.tracking import TrackingPage
 from shortlist.screens.address import Address
 from shortlist.screens.job import JobScreen
-from shortlist.screens.job_list import PREFIX
+from shortlist.screens.job_list import LINK, PREFIX
 from shortlist.screens.screen import reads_of
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from shortlist.browser.tab import Tab
 
 STEPS = {"j": 1, "k": -1}
-READ_AHEAD_AFTER = 0.1  # By then this job has been painted.
+PAINTED_AFTER = 0.1
 DRAW_AHEAD_AFTER = 0.3  # By then the next job has usually been read.
 
 
@@ -33,6 +33,18 @@ class JobPage(TrackingPage):
         super().close()
         self._to_read.stop()
         self._to_draw.stop()
+
+    def load(self) -> None:
+        """After a step, only the list's mark moves at once. A long list is slow to draw."""
+        last, origin, document = self.tab.renderer.screen, self.screen.origin, self.tab.document
+        if isinstance(last, JobScreen) and last.origin and origin and last.origin.url == origin.url:
+            marks = [(LINK + last.job, None), (LINK + self.screen.job, "page")]
+            if all(document.has(link) for link, _ in marks):
+                for link, value in marks:
+                    document.set_attribute(link, "aria-current", value)
+                self.screen.defers_list = True
+                self.tab.clock.call_later(PAINTED_AFTER, self._draw_list)
+        super().load()
 
     def take_over(self) -> None:
         super().take_over()
@@ -51,7 +63,7 @@ class JobPage(TrackingPage):
         if posting and not self._viewed:
             self._viewed = True
             self.client.view(posting)
-            self._to_read.ring_by(self.tab.clock.now() + READ_AHEAD_AFTER)
+            self._to_read.ring_by(self.tab.clock.now() + PAINTED_AFTER)
 
     def on_keydown(self, event: Event) -> None:
         """A held key does not repeat, since each job that it passed would count as viewed."""
@@ -65,6 +77,11 @@ class JobPage(TrackingPage):
         else:
             return
         event.prevent_default()
+
+    def _draw_list(self) -> None:
+        self.screen.defers_list = False
+        if not self.closed:
+            self.tab.draw()
 
     def _read_ahead(self) -> None:
         self.client.prefetch(self.screen.following())
