@@ -55,6 +55,17 @@ def test_a_change_to_the_job_or_to_another_shows_at_once(client, load):
     assert page(client, "n")["employer"]["jobs"] == 2
 
 
+def test_a_job_that_changes_during_a_batch_is_not_kept_as_it_was(client, load, monkeypatch):
+    def change_first(connection, state=job_routes._state):
+        load(replace(NURSE, location="Leeds"))
+        return state(connection)
+
+    load(NURSE)
+    monkeypatch.setattr(job_routes, "_state", change_first)
+    batch(client, "/api/jobs/n/vote", "/api/jobs/n")
+    assert page(client, "n")["posting"]["location"] == "Leeds"
+
+
 def test_a_desk_that_opens_shows_at_once(database, client, load):
     load(NURSE)
     assert not page(client, "n")["posting"]["online"]

@@ -50,8 +50,8 @@ def served_at(path: str, *, shared: bool = False) -> Callable[[Read[Body]], Read
     def add_route(read: Read[Body]) -> Read[Body]:
         def answer(visit: Visit, job_id: str) -> tuple[JSONResponse, bool]:
             with visit.site.database.read() as connection:
-                if shared:  # First, so that no reply is older than the state that it is kept under.
-                    visit.catalogue_state = visit.catalogue_state or _state(connection)
+                if shared and not visit.catalogue_state:
+                    visit.note_catalogue(_state(connection))
                 job = visit.job(connection, job_id)
                 return JSONResponse(read(connection, job, visit)), shared and not job["owner"]
 

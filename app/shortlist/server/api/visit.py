@@ -49,6 +49,11 @@ class Visit:
         with self.site.database.read() as connection:
             self.visitor = profiles.find(connection, self.visitor.id) or self.visitor
 
+    def note_catalogue(self, state: Hashable) -> None:
+        """Jobs are read again, so that no reply is older than the state that it is kept under."""
+        self.catalogue_state = state
+        self._jobs.clear()
+
     def job(self, connection: Connection, job_id: str) -> RowMapping:
         """The job, read once however many of the request's calls are about it."""
         if job_id not in self._jobs:
