@@ -229,7 +229,7 @@ def _in_time(
     def answer(value: Answer) -> None:
         if waiting:
             waiting.clear()
-            on_answer(value)
+            browser.call(on_answer, value)  # In a promise, Pyodide would hide an error.
 
     browser.clock.call_later(STORAGE_TIMEOUT, lambda: answer(default))
     return answer
